@@ -1,7 +1,6 @@
-// A jointed arm as nodes. Each character of the picture is the initial of the node that a pick there finds.
+// A jointed arm as nodes. The part under the pointer lights up; drag it to bend its joint.
 #include <midge.h>
-
-#include <cstdio>
+#include <midge/window.h>
 
 using namespace midge;
 
@@ -25,15 +24,32 @@ int main() {
   forearm.instance.setPosition(0, 1, 0);
   forearm.setPosition(0, 2, 0);
   hand.setPosition(0, 2.4F, 0);
-  upperArm.setEuler(0, 0, 35);
-  scene.find("forearm")->setEuler(0, 0, -105);
 
-  // With a display, beginScene(renderer, eye) and renderer.endFrame(display) would draw it.
-  for (int y = 0; y < 48; y += 2) {  // A character is twice as high as it is wide.
-    for (int x = 0; x < 64; ++x) {
-      RayCast cast(rayThroughPixel(eye.worldCamera(), 64, 48, static_cast<float>(x), static_cast<float>(y)));
-      std::putchar(cast.against(scene) ? cast.hit().node->name()[0] : '.');
+  static uint32_t memory[32 * 1024 / 4];
+  Renderer renderer({320, 240}, memory, sizeof memory);
+  renderer.setBackground(Color::rgb(24, 32, 56));
+
+  struct Joint {
+    MeshNode& node;
+    float angle;
+  } joints[] = {{upperArm, 35}, {forearm, -105}, {hand, 0}};
+  const MeshNode* chosen = nullptr;
+
+  Window window("Picking");
+  return window.run([&](const Input& input) {
+    const bool isDragging = input.held(kMouseLeft) && !input.pressed(kMouseLeft);
+    if (!isDragging) {
+      RayCast cast(rayThroughPixel(eye.worldCamera(), 320, 240, input.pointer.x, input.pointer.y));
+      cast.against(scene);
+      chosen = cast.hit().node;
     }
-    std::putchar('\n');
-  }
+    for (Joint& joint : joints) {
+      const bool isChosen = &joint.node == chosen;
+      if (isChosen && isDragging) joint.angle -= input.motion.x;
+      joint.node.setEuler(0, 0, joint.angle);
+      joint.node.instance.setColor(isChosen ? Color::rgb(255, 200, 60) : Color::rgb(120, 180, 255));
+    }
+    beginScene(renderer, eye);
+    return renderer.endFrame(window);
+  });
 }

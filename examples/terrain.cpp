@@ -1,7 +1,6 @@
-// Hills from noise, a way round the lakes, and a view of both, written as terrain.ppm.
+// Hills from noise, a way round the lakes, and a flight around both.
 #include <midge.h>
-
-#include <cstdio>
+#include <midge/window.h>
 
 using namespace midge;
 
@@ -36,26 +35,20 @@ int main() {
   options.smooth = false;
   options.cellColors = colors;
   Terrain terrain;
-  Status status = path.status() ? terrain.build(map, options) : path.status();
+  const Status built = path.status() ? terrain.build(map, options) : path.status();
 
   static uint32_t memory[48 * 1024 / 4];
-  static uint16_t pixels[320 * 240];
   Renderer renderer({320, 240}, memory, sizeof memory);
-  Camera camera;
-  camera.lookAt({16, 24, 10}, map.groundAt(16, -11).point);
-  renderer.beginFrame(camera);
-  for (uint32_t i = 0; i < terrain.numTiles(); ++i) renderer.draw(MeshInstance(terrain.tile(i)));
-  if (status) status = renderer.endFrame(FrameBuffer{pixels});
-
-  std::FILE* file = status ? std::fopen("terrain.ppm", "wb") : nullptr;
-  if (file == nullptr) {
-    std::fprintf(stderr, "%s\n", status ? "cannot write terrain.ppm" : status.message());
-    return 1;
-  }
-  std::fprintf(file, "P6 320 240 255\n");
-  for (const uint16_t pixel : pixels) {
-    const Color color = Color::fromRgb565(pixel);
-    std::fwrite(&color, sizeof color, 1, file);
-  }
-  return std::fclose(file);
+  renderer.setBackground(Color::rgb(24, 32, 56));
+  Window window("Terrain");
+  return window.run([&](const Input& input) {
+    if (!built) return built;
+    const Vector3 middle = map.groundAt(16, -14).point;
+    const SinCos turn = sinCosDegrees(12 * input.seconds);
+    Camera camera;
+    camera.lookAt(middle + Vector3(26 * turn.sine, 24, 26 * turn.cosine), middle - Vector3(0, 3, 0));
+    renderer.beginFrame(camera);
+    for (uint32_t i = 0; i < terrain.numTiles(); ++i) renderer.draw(MeshInstance(terrain.tile(i)));
+    return renderer.endFrame(window);
+  });
 }
