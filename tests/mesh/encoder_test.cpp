@@ -8,11 +8,12 @@
 namespace midge::test {
 namespace {
 
-using Corner = std::array<double, 9>;  ///< Sub-mesh, position, UV, normal and colour.
+using Corner = std::array<double, 10>;  ///< Sub-mesh, position, UV, normal and colour.
 using Triangle = std::array<Corner, 3>;
 
 Triangle lowestFirst(Triangle t) { return std::min({t, Triangle{t[1], t[2], t[0]}, Triangle{t[2], t[0], t[1]}}); }
 double codeOf(Color color) { return color.r << 16 | color.g << 8 | color.b; }
+double codeOf(Vector2 uv) { return std::round(uv.x * 32768.0) * 65536 + std::round(uv.y * 32768.0); }
 
 Vector3 areaOf(const Mesh& mesh, uint32_t a, uint32_t b, uint32_t c) {
   return cross(mesh.attrPosition(b) - mesh.attrPosition(a), mesh.attrPosition(c) - mesh.attrPosition(a));
@@ -46,8 +47,9 @@ std::vector<Triangle> expectedTriangles(const TestMesh& source, const MeshHeader
                           snap(0),
                           snap(1),
                           snap(2),
-                          texel(uv.x),
-                          texel(uv.y),
+                          source.uvs.empty() ? 0 : static_cast<float>(texel(uv.x) + std::floor(lowest.x)),
+                          source.uvs.empty() ? 0 : static_cast<float>(texel(uv.y) + std::floor(lowest.y)),
+                          source.lightmapUVs.empty() ? 0 : codeOf(source.lightmapUVs[i]),
                           normal.y,
                           normal.x + 3 * normal.z,
                           codeOf(source.colors.empty() ? Color::white() : source.colors[i])};
@@ -76,6 +78,7 @@ std::vector<Triangle> decodedTriangles(const Mesh& mesh) {
                     at.z,
                     mesh.attrUV(a).x,
                     mesh.attrUV(a).y,
+                    codeOf(mesh.attrLightmapUV(a)),
                     normal.y,
                     normal.x + 3 * normal.z,
                     codeOf(mesh.attrColor(a))};
@@ -120,6 +123,24 @@ TEST(PackedNormal, IsWithinADegreeAtAnyLength) {
     EXPECT_TRUE(PackedNormal::pack(axis).unpack() == axis && PackedNormal::pack(-axis).unpack() == -axis);
   }
   for (const float x : {0.0F, NAN, INFINITY}) EXPECT_TRUE(PackedNormal::pack({x, 0, 0}).unpack() == Vector3(0, 1, 0));
+}
+
+TEST(Encoder, KeepsTheSignAndParityOfFarUVs) {
+  for (const auto& [given, kept] : {std::pair(-7.0F, -7.0F), {100'001.0F, 32767.0F}, {-100'000.0F, -32766.0F}}) {
+    TestMesh source;
+    source.addTriangle({0, 0, 0}, {1, 0, 0}, {0, 1, 0});
+    source.uvs.assign(3, {given + 0.5F, 0.25F});
+    EXPECT_TRUE(Mesh(encodeMesh(source.source())).attrUV(0) == Vector2(kept + 0.5F, 0.25F)) << given;
+  }
+}
+
+TEST(Encoder, RefusesLightmapUVsOutsideTheLightmap) {
+  for (const float bad : {-0.01F, 1.01F, NAN}) {
+    TestMesh source;
+    source.addTriangle({0, 0, 0}, {1, 0, 0}, {0, 1, 0});
+    source.lightmapUVs = {{0, 0}, {1, 1}, {0, bad}};
+    EXPECT_EQ(encodeMesh(source.source()).status.error, Error::kBadLightmapUV);
+  }
 }
 
 TEST(Encoder, KeepsEveryFaceItsWindingAndItsAttributes) {

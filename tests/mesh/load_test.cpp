@@ -103,7 +103,8 @@ void expectSafe(const Mesh& mesh) {
     for (const uint32_t a : {a0, a1, a2}) {
       const Chunk& chunk = mesh.getChunk(a / kMaxChunkVertices);
       ASSERT_TRUE(a % kMaxChunkVertices < chunk.vertexCount && chunk.subMesh < mesh.numSubMeshes());
-      const Vector2 uv = mesh.attrUV(a) * static_cast<float>(1 << mesh.header().uvFractionBits);
+      const Vector2 uv = (mesh.attrUV(a) - mesh.uvOrigin()) * static_cast<float>(1 << mesh.header().uvFractionBits);
+      ASSERT_TRUE(mesh.attrLightmapUV(a).x <= 1 && mesh.attrLightmapUV(a).y <= 1);
       ASSERT_TRUE(uv.x <= 65535 && uv.y <= 65535 && isFinite(mesh.attrNormal(a)));
     }
   });

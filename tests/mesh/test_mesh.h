@@ -27,6 +27,7 @@ struct TestMesh {
   std::vector<Color> colors;
   std::vector<std::array<uint32_t, 3>> faces;
   std::vector<SubMesh> subMeshes;
+  std::vector<Vector2> lightmapUVs;
 
   MeshSource source() const {
     const auto orNull = [](const auto& items) { return items.empty() ? nullptr : items.data(); };
@@ -38,7 +39,8 @@ struct TestMesh {
             reinterpret_cast<const uint32_t*>(faces.data()),
             static_cast<uint32_t>(faces.size()),
             orNull(subMeshes),
-            static_cast<uint32_t>(subMeshes.size())};
+            static_cast<uint32_t>(subMeshes.size()),
+            orNull(lightmapUVs)};
   }
 
   void addTriangle(const Vector3& a, const Vector3& b, const Vector3& c) {
@@ -112,6 +114,10 @@ inline TestMesh randomMesh(Random& random) {
     end += parts == 1 ? left : random() % (left + 1);
     mesh.subMeshes.push_back(
         {end, Color::rgb(random() % 256, 1, 2), static_cast<uint8_t>(random() % 16), static_cast<uint8_t>(parts)});
+  }
+  if (mesh.faces.size() % 2 == 0) {
+    // Few values, so that some equal vertices stay equal.
+    for (size_t i = 0; i < mesh.positions.size(); ++i) mesh.lightmapUVs.emplace_back(i % 3 / 2.0F, i % 2 / 3.0F);
   }
   return mesh;
 }

@@ -15,6 +15,7 @@ enum class Error : uint8_t {
   kNotFinite,
   kTooLarge,
   kUVRangeTooLarge,
+  kBadLightmapUV,
   kBadSubMeshes,
   kBadSize,
   // Bytes from outside

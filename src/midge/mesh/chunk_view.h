@@ -123,6 +123,11 @@ class ChunkView {
     if (chunk_->wideUVs()) return {u + read<uint16_t>(uvs_, 2 + 2 * vertex), v + read<uint16_t>(uvs_, 3 + 2 * vertex)};
     return {u + uvs_[4 + 2 * vertex], v + uvs_[5 + 2 * vertex]};
   }
+  /// In units of 2^-kLightmapUVBits.
+  MIDGE_INLINE LatticeUV lightmapUV(uint32_t vertex) const {
+    const uint8_t* at = positions_ - (uintptr_t{vertex} + 1) * 4;
+    return {read<uint16_t>(at, 0), read<uint16_t>(at, 1)};
+  }
   MIDGE_INLINE PackedNormal normal(uint32_t vertex) const { return normalAt(normals_, vertex); }
   MIDGE_INLINE PackedNormal faceNormal(uint32_t face) const { return normalAt(faceNormals_, face); }
   MIDGE_INLINE bool haveOneNormal(uint32_t face, uint32_t other) const {

@@ -26,10 +26,10 @@ Status checkCounts(const MeshSource& source) {
 uint8_t attributesOf(const MeshSource& source) {
   bool hasFlatFaces = source.normals == nullptr;
   for (uint32_t i = 0; i < source.subMeshCount; ++i) hasFlatFaces |= (source.subMeshes[i].flags & kSubMeshFlat) != 0;
-  return static_cast<uint8_t>((source.normals != nullptr ? kVertexNormals : 0) |
-                              (source.uvs != nullptr ? kVertexUVs : 0) |
-                              (source.colors != nullptr ? kVertexColors : 0) |
-                              (hasFlatFaces && source.faceCount <= kMostFacesWithNormals ? kFaceNormals : 0));
+  return static_cast<uint8_t>(
+      (source.normals != nullptr ? kVertexNormals : 0) | (source.uvs != nullptr ? kVertexUVs : 0) |
+      (source.colors != nullptr ? kVertexColors : 0) | (source.lightmapUVs != nullptr ? kLightmapUVs : 0) |
+      (hasFlatFaces && source.faceCount <= kMostFacesWithNormals ? kFaceNormals : 0));
 }
 
 void setBounds(const Lattice& lattice, const Surface& surface, bool centeredOnOrigin, MeshHeader& header) {
@@ -46,6 +46,13 @@ void setBounds(const Lattice& lattice, const Surface& surface, bool centeredOnOr
   // Decoding rounds each coordinate to a float.
   const float radius = __builtin_sqrtf(farthest) * lattice.step;
   header.radius = radius + (2 * radius + largest(absolute(header.center))) * 0x1p-22F;
+}
+
+/// Past 16 bits only the sign and the parity are kept, which are all that clamping and mirroring see.
+int16_t storedOrigin(float repeats) {
+  constexpr float kFarthest = 32766;
+  if (__builtin_fabsf(repeats) <= kFarthest) return static_cast<int16_t>(repeats);
+  return static_cast<int16_t>(__builtin_copysignf(kFarthest, repeats) + (repeats - 2 * wholeBelow(repeats / 2)));
 }
 
 /// Writes the mesh into a block that is large enough for the worst case.
@@ -71,6 +78,8 @@ Status writeDraft(const MeshSource& source, const EncodeOptions& options, Scratc
   header.version = kMeshVersion;
   header.attributes = attributes;
   header.uvFractionBits = lattice.uvFractionBits;
+  header.uvOrigin[0] = storedOrigin(lattice.uvShift.x);
+  header.uvOrigin[1] = storedOrigin(lattice.uvShift.y);
   header.faceCount = source.faceCount;
   header.chunkCount = clusters.count;
   header.subMeshCount = static_cast<uint16_t>(source.subMeshCount);

@@ -23,6 +23,7 @@ struct MeshSource {
   uint32_t faceCount = 0;
   const SubMesh* subMeshes = nullptr;  ///< Optional: runs of faces that together cover them all.
   uint32_t subMeshCount = 0;
+  const Vector2* lightmapUVs = nullptr;  ///< Optional: a second UV set, from 0 to 1.
 };
 
 struct EncodeOptions {

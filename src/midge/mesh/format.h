@@ -17,13 +17,16 @@ constexpr uint32_t kMaxChunkVertices = 64;
 constexpr uint32_t kMaxChunkFaces = 128;
 constexpr uint32_t kMaxSubMeshes = 256;
 constexpr uint32_t kMaxMeshFaces = 1U << 25;
+/// A stored lightmap UV counts 2^-kLightmapUVBits of the lightmap, and is at most one.
+constexpr uint32_t kLightmapUVBits = 15;
 
 /// What a mesh stores beside positions and faces.
 enum MeshAttribute : uint8_t {
   kVertexNormals = 1,
   kVertexUVs = 2,
   kVertexColors = 4,
-  kFaceNormals = 8,  ///< Saves flat shading from deriving them.
+  kFaceNormals = 8,   ///< Saves flat shading from deriving them.
+  kLightmapUVs = 16,  ///< The second UV set.
 };
 
 /// Positions are whole numbers on one lattice: a point is `origin + step × lattice point`.
@@ -43,6 +46,7 @@ struct MeshHeader {
   float step;
   Vector3 center;  ///< With `radius`, a sphere around every position.
   float radius;
+  int16_t uvOrigin[2];  ///< Whole repeats: a UV of the first set is `uvOrigin + stored × 2^-uvFractionBits`.
 };
 
 enum SubMeshFlag : uint8_t {
@@ -86,6 +90,9 @@ struct NormalCone {
 ///   colours         with kVertexColors: vertexCount Color
 ///   sharers         vertexCount - positionCount bytes: the position of each vertex past the first positionCount
 ///   faces           see FaceCode
+///
+/// With kLightmapUVs, vertexCount pairs of uint16 lie just before the data, last vertex first, so that they move no
+/// other part.
 struct Chunk {
   uint32_t offsetAndCoding;  ///< Bits 0 and 1: PositionCoding. Bit 2: wideUVs. Above: the data's offset / 4.
   uint16_t corner[3];
@@ -110,6 +117,6 @@ enum FaceCode : uint8_t {
   kFaceRestart = 2,   ///< (next byte, the byte after, vertex)
 };
 
-static_assert(sizeof(MeshHeader) == 68 && sizeof(SubMesh) == 12 && sizeof(Chunk) == 24);
+static_assert(sizeof(MeshHeader) == 72 && sizeof(SubMesh) == 12 && sizeof(Chunk) == 24);
 
 }  // namespace midge

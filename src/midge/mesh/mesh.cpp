@@ -59,7 +59,13 @@ Vector2 Mesh::attrUV(uint32_t attribute) const {
   if (!has(kVertexUVs)) return {};
   const LatticeUV uv = chunkView(attribute / kMaxChunkVertices).uv(attribute % kMaxChunkVertices);
   const float unit = 1 / static_cast<float>(1U << header_->uvFractionBits);
-  return Vector2(static_cast<float>(uv.u), static_cast<float>(uv.v)) * unit;
+  return Vector2(static_cast<float>(uv.u), static_cast<float>(uv.v)) * unit + uvOrigin();
+}
+
+Vector2 Mesh::attrLightmapUV(uint32_t attribute) const {
+  if (!has(kLightmapUVs)) return {};
+  const LatticeUV uv = chunkView(attribute / kMaxChunkVertices).lightmapUV(attribute % kMaxChunkVertices);
+  return Vector2(static_cast<float>(uv.u), static_cast<float>(uv.v)) * (1.0F / (1U << kLightmapUVBits));
 }
 
 Color Mesh::attrColor(uint32_t attribute) const {

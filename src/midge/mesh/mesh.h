@@ -112,7 +112,7 @@ class Mesh {
     }
   }
   /// Calls `visit(face, p0, p1, p2, a0, a1, a2)`, sub-mesh by sub-mesh. Each `p` counts in the order of
-  /// `forEachPosition`. Each `a` is for the four functions below, and is under `numChunks() × kMaxChunkVertices`.
+  /// `forEachPosition`. Each `a` is for the five functions below, and is under `numChunks() × kMaxChunkVertices`.
   template <class Visit>
   void forEachFace(Visit&& visit) const {
     uint32_t face = 0;
@@ -132,8 +132,10 @@ class Mesh {
   Vector3 attrPosition(uint32_t attribute) const;
   /// Zero if the mesh has no vertex normals.
   Vector3 attrNormal(uint32_t attribute) const;
-  /// Zero if the mesh has no UVs. They may differ from the source's by whole repeats, the same for all.
+  /// Zero if the mesh has no UVs.
   Vector2 attrUV(uint32_t attribute) const;
+  /// Zero if the mesh has no second UV set.
+  Vector2 attrLightmapUV(uint32_t attribute) const;
   /// White if the mesh has no vertex colours.
   Color attrColor(uint32_t attribute) const;
 
@@ -177,6 +179,11 @@ class Mesh {
   /// With `latticeStep`, the header's lattice at the mesh's present size.
   Vector3 latticeOrigin() const { return header_->origin * scale_; }
   float latticeStep() const { return header_->step * scale_; }
+
+  /// What a stored UV of zero stands for.
+  Vector2 uvOrigin() const {
+    return {static_cast<float>(header_->uvOrigin[0]), static_cast<float>(header_->uvOrigin[1])};
+  }
 
   Vector3 decodePosition(const LatticePoint& point) const {
     return (header_->origin + point.toVector() * header_->step) * scale_;

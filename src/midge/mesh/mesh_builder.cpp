@@ -29,6 +29,10 @@ Status MeshBuilder::addVertex(const Vector3& position) {
   if (!isFinite(position)) return {Error::kNotFinite};
   if (hasNormals_) MIDGE_TRY(append(normals_, vertexCount_, next_.normal));
   if (hasUV_) MIDGE_TRY(append(uvs_, vertexCount_, next_.uv));
+  // The vertices before the first that has one get zeros.
+  for (; hasLightmapUVs_ && lightmapUVCount_ <= vertexCount_; ++lightmapUVCount_) {
+    MIDGE_TRY(append(lightmapUVs_, lightmapUVCount_, lightmapUVCount_ == vertexCount_ ? next_.lightmapUV : Vector2()));
+  }
   MIDGE_TRY(append(colors_, vertexCount_, next_.color));
   return append(positions_, vertexCount_, position);
 }
@@ -77,17 +81,19 @@ Mesh* MeshBuilder::finish(const EncodeOptions& options) {
   if (status_ && vertexCount_ == 0) status_ = {Error::kIndexOutOfRange};
   if (status_ && hasNormals_) status_ = addMissingNormals();
   if (!hasColors_) colors_.release();
-  const MeshSource source{positions_.data(), normals_.data(), uvs_.data(),    colors_.data(),
-                          vertexCount_,      indices_.data(), indexCount_ / 3};
+  const MeshSource source{
+      positions_.data(), normals_.data(), uvs_.data(), colors_.data(),     vertexCount_, indices_.data(),
+      indexCount_ / 3,   nullptr,         0,           lightmapUVs_.data()};
   Mesh* mesh = status_ ? Mesh::create(source, options, &status_) : nullptr;
   positions_.release();
   normals_.release();
   uvs_.release();
+  lightmapUVs_.release();
   colors_.release();
   indices_.release();
-  vertexCount_ = indexCount_ = 0;
+  vertexCount_ = indexCount_ = lightmapUVCount_ = 0;
   next_ = {};
-  hasColors_ = false;
+  hasColors_ = hasLightmapUVs_ = false;
   finished_ = true;
   return mesh;
 }

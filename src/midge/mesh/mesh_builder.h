@@ -18,6 +18,11 @@ class MeshBuilder {
   void normal(float x, float y, float z) { next_.normal = {x, y, z}; }
   /// For the next vertex only; (0, 0) is the image's top left corner, and the default.
   void uv(float u, float v) { next_.uv = {u, v}; }
+  /// For the next vertex only, from 0 to 1. Once one vertex has these, the mesh has a second UV set.
+  void lightmapUV(float u, float v) {
+    next_.lightmapUV = {u, v};
+    hasLightmapUVs_ = true;
+  }
   /// For the next vertex only. Once one vertex has a colour, those without are white.
   void color(Color value) {
     next_.color = value;
@@ -52,6 +57,7 @@ class MeshBuilder {
   struct Attributes {
     Vector3 normal;  ///< Zero if none was given.
     Vector2 uv;
+    Vector2 lightmapUV;
     Color color = Color::white();
   };
 
@@ -62,15 +68,18 @@ class MeshBuilder {
   Scratch<Vector3> positions_;
   Scratch<Vector3> normals_;
   Scratch<Vector2> uvs_;
+  Scratch<Vector2> lightmapUVs_;
   Scratch<Color> colors_;
   Scratch<uint32_t> indices_;
   uint32_t vertexCount_ = 0;
   uint32_t indexCount_ = 0;
+  uint32_t lightmapUVCount_ = 0;
   Attributes next_;
   Status status_;
   bool hasUV_;
   bool hasNormals_;
   bool hasColors_ = false;
+  bool hasLightmapUVs_ = false;
   bool finished_ = false;
 };
 

@@ -6,7 +6,7 @@
 namespace midge {
 namespace {
 
-constexpr uint8_t kKnownAttributes = kVertexNormals | kVertexUVs | kVertexColors | kFaceNormals;
+constexpr uint8_t kKnownAttributes = kVertexNormals | kVertexUVs | kVertexColors | kFaceNormals | kLightmapUVs;
 
 bool hasSoundHeader(const MeshHeader& header) {
   constexpr float kLargest = 1e31F;  // The encoder's limit, with room for the sphere.
@@ -27,7 +27,8 @@ class ChunkChecker {
   }
 
   bool accepts(const Chunk& chunk) {
-    if (!hasSoundRecord(chunk)) return false;
+    if (has(kLightmapUVs)) offset_ += 4U * chunk.vertexCount;
+    if (offset_ > header_.byteSize || !hasSoundRecord(chunk)) return false;
     const ChunkView view(header_, chunk);
     return hasSoundPositions(view) && hasSoundVertices(view) && hasSoundFaces(view);
   }
@@ -60,9 +61,11 @@ class ChunkChecker {
   }
 
   bool hasSoundVertices(const ChunkView& view) const {
+    constexpr int32_t kOne = 1 << kLightmapUVBits;
     for (uint32_t i = 0; i < view.chunk().vertexCount; ++i) {
       if (view.positionOf(i) >= view.chunk().positionCount) return false;
       if (has(kVertexUVs) && (view.uv(i).u > UINT16_MAX || view.uv(i).v > UINT16_MAX)) return false;
+      if (has(kLightmapUVs) && (view.lightmapUV(i).u > kOne || view.lightmapUV(i).v > kOne)) return false;
     }
     return true;
   }

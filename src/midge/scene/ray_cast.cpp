@@ -26,7 +26,7 @@ RayHit describe(const Mesh& mesh, const detail::FaceHit& found, const Matrix3& t
   hit.subMesh = mesh.getChunk(found.chunk).subMesh;
   hit.distance = found.distance;
   hit.weights = found.weights;
-  hit.uv = found.uv;
+  hit.uv = found.uv + mesh.uvOrigin();
   hit.isBack = found.isBack;
   const ChunkView view = mesh.chunkView(found.chunk);
   Vector3 corners[3];

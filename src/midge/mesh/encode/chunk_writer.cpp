@@ -138,6 +138,14 @@ uint8_t* writeUVs(const Workspace& work, Chunk& chunk, uint8_t* out) {
   return out;
 }
 
+uint8_t* writeLightmapUVs(const Surface& surface, const Workspace& work, uint8_t* out) {
+  for (uint32_t i = work.vertexCount; i-- > 0;) {
+    const uint32_t uv = surface.lightmapUVs[work.vertices[i] - surface.vertices.data()];
+    out = put16(put16(out, uv), uv >> 16);
+  }
+  return out;
+}
+
 uint8_t* writeData(const Surface& surface, const Workspace& work, uint8_t attributes, Chunk& chunk, uint8_t* out) {
   const uint32_t vertexCount = work.vertexCount;
   chunk.positionCount = static_cast<uint8_t>(work.positionCount);
@@ -170,7 +178,8 @@ uint32_t mostDataBytes(const Cluster& cluster, uint8_t attributes) {
   const auto with = [attributes](MeshAttribute attribute, uint32_t bytes) {
     return (attributes & attribute) != 0 ? bytes : 0;
   };
-  const uint32_t perVertex = 6 + with(kVertexUVs, 4) + with(kVertexNormals, 2) + with(kVertexColors, 3);
+  const uint32_t perVertex =
+      6 + with(kVertexUVs, 4) + with(kVertexNormals, 2) + with(kVertexColors, 3) + with(kLightmapUVs, 4);
   const uint32_t perFace = 3 + with(kFaceNormals, 2);
   return (cluster.mostVertices * perVertex + cluster.faceCount * perFace + with(kVertexUVs, 4) + 3) & ~3U;
 }
@@ -187,9 +196,10 @@ Status writeChunks(const Surface& surface, const Clusters& clusters, MeshHeader&
   auto* out = reinterpret_cast<uint8_t*>(chunks + clusters.count);
   for (uint32_t i = 0; i < clusters.count; ++i) {
     Chunk& chunk = chunks[i];
-    chunk.offsetAndCoding = static_cast<uint32_t>(out - start) / 4 << 3;
     chunk.subMesh = clusters.items[i].subMesh;
     gather(surface, clusters, clusters.items[i], work);
+    if ((header.attributes & kLightmapUVs) != 0) out = writeLightmapUVs(surface, work, out);
+    chunk.offsetAndCoding = static_cast<uint32_t>(out - start) / 4 << 3;
     out = writeData(surface, work, header.attributes, chunk, out);
     while ((out - start) % 4 != 0) out = put8(out, 0);
     for (uint32_t slot = 0, end = work.vertexCount; slot < end; ++slot) slots[work.vertices[slot] - vertices] = kNoSlot;

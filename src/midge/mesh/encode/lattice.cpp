@@ -63,6 +63,14 @@ Status measure(const MeshSource& source, uint32_t* marks, Ranges& ranges) {
   return {finite ? Error::kNone : Error::kNotFinite};
 }
 
+Status checkLightmapUVs(const MeshSource& source, const uint32_t* marks) {
+  for (uint32_t i = 0; i < source.vertexCount; ++i) {
+    const Vector2 uv = source.lightmapUVs[i];
+    if (marks[i] != kNone && !(uv.x >= 0 && uv.x <= 1 && uv.y >= 0 && uv.y <= 1)) return {Error::kBadLightmapUV};
+  }
+  return {};
+}
+
 float powerOfTwoBelow(float value) {
   uint32_t bits = 0;
   __builtin_memcpy(&bits, &value, sizeof bits);
@@ -221,6 +229,7 @@ Status chooseLattice(const MeshSource& source, const EncodeOptions& options, uin
   if (!isFinite(options.step)) return {Error::kNotFinite};
   Ranges ranges;
   MIDGE_TRY(measure(source, marks, ranges));
+  if (source.lightmapUVs != nullptr) MIDGE_TRY(checkLightmapUVs(source, marks));
   MIDGE_TRY(chooseStep(source, options, ranges.positions, lattice));
   return source.uvs != nullptr ? chooseUVBits(source, options, ranges.uvs, lattice) : Status();
 }

@@ -39,6 +39,11 @@ MIDGE_INLINE void quantise(const MeshSource& source, const Lattice& lattice, uin
   vertex.uv[1] = static_cast<uint16_t>(uv.y);
 }
 
+uint32_t packedLightmapUV(Vector2 uv) {
+  const Vector2 scaled = uv * static_cast<float>(1U << kLightmapUVBits) + Vector2(0.5F, 0.5F);
+  return joined(static_cast<uint32_t>(scaled.x), static_cast<uint32_t>(scaled.y));
+}
+
 /// One open-addressed table holds the first vertex at each point by that point, and the others by all that they have.
 Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Surface& surface) {
   const uint32_t size = source.vertexCount + source.vertexCount / 2 + 1;
@@ -47,6 +52,7 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
   fillWords(table.data(), size, kNone);
   LatticeVertex* vertices = surface.vertices.data();
   Color* colors = surface.colors.data();
+  uint32_t* lightmapUVs = surface.lightmapUVs.data();
   const auto find = [&](uint32_t hash, const auto& matches) MIDGE_INLINE_LAMBDA {
     uint32_t* entry = &table[bucketOf(hash, size)];
     while (*entry != kNone && !matches(*entry)) entry = entry == table.data() ? &table[size - 1] : entry - 1;
@@ -58,6 +64,7 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
     LatticeVertex& vertex = vertices[count];
     quantise(source, lattice, i, vertex);
     if (colors != nullptr) colors[count] = source.colors[i];
+    if (MIDGE_UNLIKELY(lightmapUVs != nullptr)) lightmapUVs[count] = packedLightmapUV(source.lightmapUVs[i]);
     uint32_t* entry = find(hashOf(joined(vertex.point[0], vertex.point[1]), vertex.point[2]),
                            [&](uint32_t other) { return samePoint(vertex, vertices[other]); });
     vertex.position = *entry == kNone ? count : vertices[*entry].position;
@@ -65,12 +72,14 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
       const LatticeVertex& known = vertices[other];
       return vertex.position == known.position && vertex.uv[0] == known.uv[0] && vertex.uv[1] == known.uv[1] &&
              vertex.normal.polar == known.normal.polar && vertex.normal.azimuth == known.normal.azimuth &&
-             (colors == nullptr || colors[count] == colors[other]);
+             (colors == nullptr || colors[count] == colors[other]) &&
+             (lightmapUVs == nullptr || lightmapUVs[count] == lightmapUVs[other]);
     };
     if (*entry != kNone && !isSame(*entry)) {
       const Color color = colors != nullptr ? colors[count] : Color();
       const uint32_t shade =
-          hashOf(joined(vertex.normal.polar, vertex.normal.azimuth), joined(color.r, color.g << 8 | color.b));
+          hashOf(joined(vertex.normal.polar, vertex.normal.azimuth), joined(color.r, color.g << 8 | color.b)) +
+          (lightmapUVs != nullptr ? lightmapUVs[count] : 0);
       entry = find(hashOf(hashOf(vertex.position, joined(vertex.uv[0], vertex.uv[1])), shade), isSame);
     }
     if (*entry == kNone) *entry = count++;
@@ -168,6 +177,7 @@ MIDGE_NOINLINE void linkFaces(const Surface& surface, const uint32_t* indices, c
 Status buildSurface(const MeshSource& source, const Lattice& lattice, Scratch<uint32_t>& merged, Surface& surface) {
   MIDGE_TRY(surface.vertices.allocate(source.vertexCount));
   if (source.colors != nullptr) MIDGE_TRY(surface.colors.allocate(source.vertexCount));
+  if (source.lightmapUVs != nullptr) MIDGE_TRY(surface.lightmapUVs.allocate(source.vertexCount));
   MIDGE_TRY(weld(source, lattice, merged.data(), surface));
   const uint32_t slotWords = (surface.vertexCount + 3) / 4;
   MIDGE_TRY(surface.slots.allocate(size_t{4} * slotWords));

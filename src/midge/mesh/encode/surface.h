@@ -51,8 +51,9 @@ static_assert(sizeof(LatticeVertex) == 16 && sizeof(Face) == 32);
 
 struct Surface {
   Scratch<LatticeVertex> vertices;
-  Scratch<Color> colors;   ///< Only if the source has them.
-  Scratch<uint8_t> slots;  ///< Each vertex's place in the chunk in hand, or kNoSlot.
+  Scratch<Color> colors;          ///< Only if the source has them.
+  Scratch<uint32_t> lightmapUVs;  ///< Likewise; u is the low half.
+  Scratch<uint8_t> slots;         ///< Each vertex's place in the chunk in hand, or kNoSlot.
   uint32_t vertexCount = 0;
   Scratch<Face> faces;
 };
