@@ -12,6 +12,8 @@
 #include "midge/grid/terrain.h"
 #include "midge/mesh/mesh.h"
 #include "midge/mesh/mesh_builder.h"
+#include "midge/mesh/triangulate.h"
+#include "midge/mesh/weld.h"
 #include "midge/render/renderer.h"
 #include "midge/scene/ray_cast.h"
 #include "midge/shapes/primitives.h"

@@ -6,13 +6,14 @@
 #include <string>
 
 #include "import/file_error.h"
+#include "midge/mesh/triangulate.h"
 
 namespace midge::host::limits {
 
 constexpr uint64_t fileBytes = uint64_t{4} << 30;
 constexpr uint64_t triangles = 50'000'000;
 constexpr uint64_t vertices = 3 * triangles;
-constexpr uint64_t polygonCorners = 250'000;
+constexpr uint64_t polygonCorners = kMaxPolygonCorners;
 constexpr uint64_t occurrences = 1'000'000;
 constexpr uint64_t nesting = 256;
 constexpr uint64_t imageSide = 16'384;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 
 #include "import/colors.h"
 #include "import/file_error.h"
@@ -93,25 +92,29 @@ class PolygonReader {
   void withHoles(const Expression& rule) {
     std::vector<const Expression*> vertices;
     std::vector<Vector3> points;
-    Faces loops;
+    std::vector<uint32_t> holeStarts;
     const auto addLoop = [&](const Expression& loop) {
-      std::vector<uint32_t>& indices = loops.emplace_back(loop.size);
-      std::iota(indices.begin(), indices.end(), static_cast<uint32_t>(points.size()));
+      if (loop.size < 3) return;
+      if (!points.empty()) holeStarts.push_back(static_cast<uint32_t>(points.size()));
       for (const Expression& vertex : loop) {
         vertices.push_back(&vertex);
         points.push_back(pointOf(vertex, complex_));
       }
     };
     addLoop(argument(rule, 0));
+    if (points.empty()) return;
     const Expression& holes = argument(rule, 1);
     if (holes.size > 0 && isPoint(holes[0], complex_)) {
       addLoop(holes);
     } else {
       for (const Expression& hole : holes) addLoop(hole);
     }
-    const std::vector<uint32_t> outline = joinHoles(points, std::move(loops));
-    for (const uint32_t i : outline) corner(*vertices[i], {});
-    mesh_.faces.push_back({static_cast<uint32_t>(outline.size())});
+    std::vector<std::array<uint32_t, 3>> triangles;
+    triangulate(points, triangles, holeStarts);
+    for (const auto& triangle : triangles) {
+      for (const uint32_t i : triangle) corner(*vertices[i], {});
+      mesh_.faces.push_back({3});
+    }
   }
 
   void corner(const Expression& vertex, const VertexLists& own) {

@@ -1,19 +1,30 @@
+// The library's triangulation, for vectors and with exceptions.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "midge/math/vector.h"
+#include "import/limits.h"
+#include "midge/mesh/triangulate.h"
 
 namespace midge::host {
 
-/// The area vector of a polygon, flat or not: along its normal, and as long as twice its area.
-Vector3 areaVector(const std::vector<Vector3>& outline);
+inline Vector3 areaVector(const std::vector<Vector3>& outline) {
+  return midge::areaVector(outline.data(), outline.size());
+}
 
-/// Appends n - 2 triangles, as indices into `outline` and wound as it is; none for fewer than three corners.
-/// The polygon may be concave, not flat, or joined to its holes by doubled edges. One that crosses itself still
-/// gives n - 2 triangles. Throws BadInput past limits::polygonCorners.
-void triangulate(const std::vector<Vector3>& outline, std::vector<std::array<uint32_t, 3>>& triangles);
+/// Appends triangles, as indices into `points`. Throws BadInput.
+inline void triangulate(const std::vector<Vector3>& points, std::vector<std::array<uint32_t, 3>>& triangles,
+                        const std::vector<uint32_t>& holeStarts = {}) {
+  limits::check(points.size(), limits::polygonCorners, "corners in a polygon");
+  const Outline3 polygon{points.data(), static_cast<uint32_t>(points.size()), holeStarts.data(),
+                         static_cast<uint32_t>(holeStarts.size())};
+  const size_t first = triangles.size();
+  triangles.resize(first + polygon.triangleCount());
+  const Status status = midge::triangulate(polygon, reinterpret_cast<uint32_t*>(triangles.data() + first));
+  if (!status)
+    throw BadInput(status.error == Error::kNotFinite ? "a position is not a finite number" : status.message());
+}
 
 }  // namespace midge::host

@@ -1,10 +1,12 @@
+// The library's welding, for vectors and with exceptions.
 #pragma once
-
-#include <meshoptimizer.h>
 
 #include <array>
 #include <cstdint>
 #include <vector>
+
+#include "import/limits.h"
+#include "midge/mesh/weld.h"
 
 namespace midge::host {
 
@@ -12,16 +14,12 @@ namespace midge::host {
 /// Items are compared as bytes, so the type must have no padding.
 template <typename Item>
 std::vector<uint32_t> weld(std::vector<Item>& items) {
-  if (items.empty()) return {};
-  // meshoptimizer asserts that its count is a multiple of three.
-  const size_t count = items.size();
-  items.resize((count + 2) / 3 * 3, items.back());
+  limits::check(items.size(), kMaxWeldItems, "corners");
   std::vector<uint32_t> newIndex(items.size());
-  std::vector<Item> distinct(
-      meshopt_generateVertexRemap(newIndex.data(), nullptr, items.size(), items.data(), items.size(), sizeof(Item)));
-  newIndex.resize(count);
-  for (size_t i = 0; i < count; ++i) distinct[newIndex[i]] = items[i];
-  items = std::move(distinct);
+  const Welded welded = midge::weld(items.data(), static_cast<uint32_t>(items.size()), items.data(), newIndex.data());
+  if (!welded.status) throw std::bad_alloc();
+  items.resize(welded.count);
+  items.shrink_to_fit();
   return newIndex;
 }
 

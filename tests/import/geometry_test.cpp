@@ -4,93 +4,9 @@
 #include "import/import_fixture.h"
 #include "import/polygon_mesh.h"
 #include "import/sampler.h"
-#include "import/triangulate.h"
 
 namespace midge::host {
 namespace {
-
-// Triangles that overlap, fold over or leave the outline add up to more than the shoelace formula's area.
-void expectTiled(const std::vector<Vector2>& outline, const Matrix3& turn = {}) {
-  std::vector<Vector3> points;
-  double expected = 0;
-  for (size_t i = 0; i < outline.size(); ++i) {
-    const Vector2 next = outline[(i + 1) % outline.size()];
-    expected += double{outline[i].x} * next.y - double{outline[i].y} * next.x;
-    points.push_back(turn * Vector3(outline[i].x, outline[i].y, 0));
-  }
-  std::vector<std::array<uint32_t, 3>> triangles;
-  triangulate(points, triangles);
-  ASSERT_EQ(triangles.size(), outline.size() - 2);
-  double covered = 0;
-  double wound = 0;
-  for (const auto& t : triangles) {
-    const Vector2 a = outline[t[1]] - outline[t[0]];
-    const Vector2 b = outline[t[2]] - outline[t[0]];
-    const double area = double{a.x} * b.y - double{a.y} * b.x;
-    covered += std::abs(area);
-    wound += area;
-  }
-  EXPECT_NEAR(covered / std::abs(expected), 1, 1e-5);
-  EXPECT_NEAR(wound / expected, 1, 1e-5);
-}
-
-Vector2 polar(float radius, float turns) {
-  const SinCos at = sinCosDegrees(360 * turns);
-  return {radius * at.cosine, radius * at.sine};
-}
-
-TEST(Triangulate, TilesRandomStarsInAnyPlaneAndWinding) {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<float> unit(0.1F, 1);
-  for (int count = 4; count < 300; ++count) {
-    const int corners = count % 3 == 0 ? 4 : count;
-    std::vector<Vector2> star(corners);
-    for (int i = 0; i < corners; ++i) star[i] = polar(unit(random), (count % 2 == 0 ? i : -i) / float(corners));
-    expectTiled(star, Matrix3::fromRotation(Quaternion::fromEuler(count * 37.0F, count * 11.0F, 0)));
-  }
-}
-
-TEST(Triangulate, TilesADartFromEachCorner) {
-  std::vector<Vector2> dart{{0, 0}, {2, 1}, {4, 0}, {2, 3}};
-  for (int i = 0; i < 4; ++i, std::rotate(dart.begin(), dart.begin() + 1, dart.end())) expectTiled(dart);
-}
-
-TEST(Triangulate, TilesSkylinesWithStraightAndRepeatedCorners) {
-  std::mt19937 random(2);
-  for (int run = 0; run < 300; ++run) {
-    std::vector<Vector2> skyline{{12, 0}, {0, 0}};
-    for (int x = 0; x < 12; ++x) {
-      const auto height = static_cast<float>(1 + random() % 3);
-      skyline.insert(skyline.end(), {Vector2(x, height), Vector2(x + 1, height)});
-    }
-    expectTiled(skyline);
-  }
-}
-
-TEST(Triangulate, KeepsABridgedHoleOpen) {
-  expectTiled({{0, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}});
-}
-
-TEST(Triangulate, TilesALongSpiral) {
-  std::vector<Vector2> spiral(4000);
-  for (size_t i = 0; i < 2000; ++i) {
-    const float turns = static_cast<float>(i) / 100;
-    spiral[i] = polar(turns + 1.5F, turns);
-    spiral[3999 - i] = polar(turns + 1, turns);
-  }
-  expectTiled(spiral);
-}
-
-TEST(Triangulate, GivesEveryTriangleOfATangledPolygon) {
-  std::mt19937 random(3);
-  for (size_t count = 3; count < 100; ++count) {
-    std::vector<Vector3> tangle(count);
-    for (Vector3& p : tangle) p = {float(random() % 5), float(random() % 5), float(random() % 2)};
-    std::vector<std::array<uint32_t, 3>> triangles;
-    triangulate(tangle, triangles);
-    EXPECT_EQ(triangles.size(), count - 2);
-  }
-}
 
 // A floor and a wall that share the edge along z.
 Surface fold(uint32_t floorGroup, uint32_t wallGroup, float creaseAngle) {

@@ -24,6 +24,14 @@ const char* Status::message() const {
       return "the sub-meshes are not consecutive runs that cover the faces";
     case Error::kBadSize:
       return "a size is zero or negative";
+    case Error::kBadOutline:
+      return "an outline, hole, profile or path has too few points, or its holes do not begin in rising order";
+    case Error::kHoleOutside:
+      return "a polygon's hole lies outside it";
+    case Error::kPolygonTooLarge:
+      return "a polygon has over 250,000 corners, or its holes take over 200 million steps to join";
+    case Error::kBadTolerance:
+      return "the tolerance is negative or not finite";
     case Error::kNotMidgeData:
       return "the bytes are not Midge data";
     case Error::kUnsupportedVersion:

@@ -18,6 +18,10 @@ enum class Error : uint8_t {
   kBadLightmapUV,
   kBadSubMeshes,
   kBadSize,
+  kBadOutline,
+  kHoleOutside,
+  kPolygonTooLarge,
+  kBadTolerance,
   // Bytes from outside
   kNotMidgeData,
   kUnsupportedVersion,

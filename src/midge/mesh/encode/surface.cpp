@@ -3,16 +3,13 @@
 #include <utility>
 
 #include "midge/mesh/chunk_view.h"
+#include "midge/mesh/weld.h"
 
 namespace midge::encode {
 namespace {
 
 constexpr uint32_t kScatter = 0x9E37'79B1U;
 
-/// By the hash's top bits, a number below `size`.
-MIDGE_INLINE uint32_t bucketOf(uint32_t hash, uint32_t size) {
-  return static_cast<uint32_t>(uint64_t{hash} * size >> 32);
-}
 MIDGE_INLINE uint32_t hashOf(uint32_t a, uint32_t b) {
   const uint32_t hash = a * kScatter + b;
   return (hash ^ hash >> 15) * kScatter;
@@ -54,7 +51,7 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
   Color* colors = surface.colors.data();
   uint32_t* lightmapUVs = surface.lightmapUVs.data();
   const auto find = [&](uint32_t hash, const auto& matches) MIDGE_INLINE_LAMBDA {
-    uint32_t* entry = &table[bucketOf(hash, size)];
+    uint32_t* entry = &table[detail::bucketOf(hash, size)];
     while (*entry != kNone && !matches(*entry)) entry = entry == table.data() ? &table[size - 1] : entry - 1;
     return entry;
   };
@@ -136,7 +133,7 @@ MIDGE_NOINLINE void linkFaces(const Surface& surface, const uint32_t* indices, c
     const auto linkEdge = [&](uint32_t side, Corner from, Corner to) MIDGE_INLINE_LAMBDA {
       // The same for an edge and its reverse.
       const uint32_t hash = (from.position * to.position * 2 + from.position + to.position) * kScatter;
-      Edge* head = &chains[bucketOf(hash, size)];
+      Edge* head = &chains[detail::bucketOf(hash, size)];
       Edge* link = head;
       for (int tries = kLongestSearch; *link != kNone && tries > 0; --tries) {
         const Edge edge = *link;
