@@ -15,6 +15,15 @@ constexpr Vector2 operator+(Vector2 a, Vector2 b) { return {a.x + b.x, a.y + b.y
 constexpr Vector2 operator-(Vector2 a, Vector2 b) { return {a.x - b.x, a.y - b.y}; }
 constexpr Vector2 operator*(Vector2 v, float s) { return {v.x * s, v.y * s}; }
 constexpr bool operator==(Vector2 a, Vector2 b) { return a.x == b.x && a.y == b.y; }
+constexpr float dot(Vector2 a, Vector2 b) { return a.x * b.x + a.y * b.y; }
+/// Positive if `b` is turned from `a` as +Y is from +X.
+constexpr float cross(Vector2 a, Vector2 b) { return a.x * b.y - a.y * b.x; }
+inline float length(Vector2 v) { return __builtin_sqrtf(dot(v, v)); }
+/// The zero vector stays zero.
+inline Vector2 normalize(Vector2 v) {
+  const float size = length(v);
+  return size > 0 ? v * (1 / size) : Vector2();
+}
 
 struct Vector3 {
   float x = 0;
