@@ -1,3 +1,5 @@
+add_compile_options(${MIDGE_TEST_FLAGS})
+
 set(MIDGE_GOOGLETEST_SOURCE "" CACHE PATH "GoogleTest's sources, for a CPU that has no installed copy")
 if(MIDGE_GOOGLETEST_SOURCE)
   add_subdirectory(${MIDGE_GOOGLETEST_SOURCE} googletest EXCLUDE_FROM_ALL)

@@ -60,8 +60,10 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
     if (merged[i] == kNone) continue;
     LatticeVertex& vertex = vertices[count];
     quantise(source, lattice, i, vertex);
+    // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): the surface has only the arrays that the source has.
     if (colors != nullptr) colors[count] = source.colors[i];
     if (MIDGE_UNLIKELY(lightmapUVs != nullptr)) lightmapUVs[count] = packedLightmapUV(source.lightmapUVs[i]);
+    // NOLINTEND(clang-analyzer-core.NonNullParamChecker)
     uint32_t* entry = find(hashOf(joined(vertex.point[0], vertex.point[1]), vertex.point[2]),
                            [&](uint32_t other) { return samePoint(vertex, vertices[other]); });
     vertex.position = *entry == kNone ? count : vertices[*entry].position;

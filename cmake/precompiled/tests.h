@@ -1,0 +1,8 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <random>
+#include <thread>
+
+#include "host.h"
