@@ -20,6 +20,8 @@ const char* Status::message() const {
       return "the mesh's UVs span more than 4,095 repeats of the texture";
     case Error::kBadLightmapUV:
       return "a lightmap UV is outside 0 to 1";
+    case Error::kChartsDoNotFit:
+      return "the mesh has more pieces than a lightmap of that size can hold";
     case Error::kBadSubMeshes:
       return "the sub-meshes are not consecutive runs that cover the faces";
     case Error::kBadSize:

@@ -16,6 +16,7 @@ enum class Error : uint8_t {
   kTooLarge,
   kUVRangeTooLarge,
   kBadLightmapUV,
+  kChartsDoNotFit,
   kBadSubMeshes,
   kBadSize,
   kBadOutline,

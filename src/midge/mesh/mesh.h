@@ -35,6 +35,17 @@ struct Face16 {
   uint16_t v2 = 0;
 };
 
+constexpr uint32_t kMaxLightmapSide = 1024;
+
+/// For Mesh::addLightmapUVs.
+struct LightmapLayout {
+  uint16_t maxSide = 64;    ///< In texels, up to kMaxLightmapSide.
+  float texelsPerUnit = 0;  ///< It is lowered until the charts fit. Zero means as many as fit.
+  Vector3 scale{1, 1, 1};   ///< That of the instances, so that texels are square on them.
+  uint16_t width = 0;       ///< With `height`, the result: the size of the lightmap that the UVs were made for.
+  uint16_t height = 0;
+};
+
 class MeshBuilder;
 
 namespace detail {
@@ -98,6 +109,8 @@ class Mesh {
   /// Scales the mesh about its origin until its longest side is `size`. A coarser level is a mesh of its own and is
   /// not scaled. A failure changes nothing.
   Status autoScale(float size);
+  /// Packs the mesh again, on the heap, with a second UV set in which no two faces overlap. A failure changes nothing.
+  Status addLightmapUVs(LightmapLayout& layout);
 
   /// Calls `visit(const Vector3&)` for each of the `numVertices()` positions. One that several chunks share comes once
   /// for each, with the same value.

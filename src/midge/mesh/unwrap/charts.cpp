@@ -1,0 +1,166 @@
+#include "midge/mesh/unwrap/charts.h"
+
+#include "midge/math/transform.h"
+
+namespace midge::unwrap {
+namespace {
+
+/// A new face is tested against all of its chart, so this keeps the time linear.
+constexpr uint32_t kMostFaces = 2048;
+/// The cosine of the most that a face may lean from its chart. It is stretched by the inverse.
+constexpr float kLeastAlignment = 0.62F;
+/// How many faces' edges are tried as the direction of a chart's box.
+constexpr uint32_t kFacesTried = 12;
+
+struct Triangle {
+  Vector3 corners[3];
+
+  Vector3 normal() const { return normalize(cross(corners[1] - corners[0], corners[2] - corners[0])); }
+  Bounds bounds() const {
+    return {lower(lower(corners[0], corners[1]), corners[2]), upper(upper(corners[0], corners[1]), corners[2])};
+  }
+};
+
+/// Seen along Z, whether all of `b` is outside one edge of the counter-clockwise `a`, or on it.
+bool hasEdgeBefore(const Triangle& a, const Triangle& b) {
+  for (int i = 0, previous = 2; i < 3; previous = i++) {
+    const Vector3 edge = a.corners[i] - a.corners[previous];
+    bool isOutside = true;
+    for (const Vector3& corner : b.corners) {
+      isOutside &= cross(edge, corner - a.corners[previous]).z <= dot(edge, edge) * 1e-4F;
+    }
+    if (isOutside) return true;
+  }
+  return false;
+}
+
+class Grower {
+ public:
+  Grower(const CornerMesh& mesh, const Vector3& scale, float margin, Charts& charts)
+      : mesh_(mesh), scale_(scale), margin_(margin), charts_(charts) {}
+
+  Status run() {
+    const uint32_t faceCount = mesh_.cornerCount() / 3;
+    MIDGE_TRY(charts_.faces.allocate(faceCount));
+    MIDGE_TRY(charts_.places.allocate(mesh_.cornerCount()));
+    MIDGE_TRY(laid_.allocate(faceCount < kMostFaces ? faceCount : kMostFaces));
+    MIDGE_TRY(isTaken_.allocate(faceCount));
+    for (uint32_t face = 0; face < faceCount; ++face) isTaken_[face] = false;
+    for (uint32_t face = 0, begin = 0; face < faceCount; ++face) {
+      if (isTaken_[face]) continue;
+      MIDGE_TRY(charts_.items.reserveAfter(charts_.count));
+      faces_ = &charts_.faces[begin];
+      grow(face);
+      charts_.items[charts_.count++] = {begin, begin + count_, fitBox()};
+      begin += count_;
+    }
+    return {};
+  }
+
+ private:
+  struct Laid {
+    Triangle triangle;  ///< In the chart's axes, with Z out of it.
+    Bounds bounds;
+  };
+
+  Triangle triangleOf(uint32_t face) const {
+    Triangle triangle;
+    for (uint32_t i = 0; i < 3; ++i) triangle.corners[i] = mesh_.position(3 * face + i) * scale_;
+    return triangle;
+  }
+
+  void grow(uint32_t seed) {
+    const Triangle first = triangleOf(seed);
+    origin_ = first.corners[0];
+    axes_.z = first.normal() != Vector3() ? first.normal() : Vector3(0, 1, 0);
+    axes_.x = normalize(cross(__builtin_fabsf(axes_.z.y) < 0.7F ? Vector3(0, 1, 0) : Vector3(0, 0, 1), axes_.z));
+    axes_.y = cross(axes_.z, axes_.x);
+    count_ = 0;
+    offer(seed);
+    for (uint32_t edge = 0; edge < 3 * count_; ++edge) {
+      const uint32_t twin = mesh_.twin(3 * faces_[edge / 3] + edge % 3);
+      if (twin != kNoCorner && !isTaken_[twin / 3] && count_ < kMostFaces) offer(twin / 3);
+    }
+  }
+
+  void offer(uint32_t face) {
+    Triangle triangle = triangleOf(face);
+    for (Vector3& corner : triangle.corners) corner = axes_.transposedTimes(corner - origin_);
+    const Laid laid{triangle, triangle.bounds()};
+    const Vector3 normal = triangle.normal();
+    if (count_ > 0 && normal != Vector3() && normal.z < kLeastAlignment) return;
+    for (uint32_t i = 0; i < count_; ++i) {
+      if (clashes(laid, laid_[i])) return;
+    }
+    isTaken_[face] = true;
+    faces_[count_] = face;
+    laid_[count_++] = laid;
+  }
+
+  bool clashes(const Laid& a, const Laid& b) const {
+    const Vector3 gap = upper(a.bounds.low - b.bounds.high, b.bounds.low - a.bounds.high);
+    if (gap.x > margin_ || gap.y > margin_) return false;
+    // No slope that a chart allows climbs this far, so they are two layers, like the turns of a spiral.
+    if (gap.z > 2 * margin_) return true;
+    return gap.x < 0 && gap.y < 0 && !hasEdgeBefore(a.triangle, b.triangle) && !hasEdgeBefore(b.triangle, a.triangle);
+  }
+
+  const Vector3& cornerAt(uint32_t index) const { return laid_[index / 3].triangle.corners[index % 3]; }
+  static Vector3 turned(const Vector3& point, const Vector3& right) {
+    return {point.x * right.x + point.y * right.y, cross(right, point).z, 0};
+  }
+  Bounds boxAlong(const Vector3& right) const {
+    Bounds box{turned(cornerAt(0), right), turned(cornerAt(0), right)};
+    for (uint32_t i = 1; i < 3 * count_; ++i) {
+      const Vector3 point = turned(cornerAt(i), right);
+      box = {lower(box.low, point), upper(box.high, point)};
+    }
+    return box;
+  }
+
+  /// Sets the corners' places in the smallest box tried, and returns its size.
+  Vector2 fitBox() {
+    const auto areaOf = [](const Bounds& box) { return (box.high.x - box.low.x) * (box.high.y - box.low.y); };
+    Vector3 right(1, 0, 0);
+    Bounds box = boxAlong(right);
+    for (uint32_t i = 0; i < 3 * count_ && i < 3 * kFacesTried; ++i) {
+      const Vector3 along = normalize((cornerAt(cornerAfter(i)) - cornerAt(i)) * Vector3(1, 1, 0));
+      const Bounds tried = boxAlong(along);
+      if (along == Vector3() || areaOf(tried) >= 0.99F * areaOf(box)) continue;
+      right = along;
+      box = tried;
+    }
+    if (box.high.y - box.low.y > box.high.x - box.low.x) {
+      right = {-right.y, right.x, 0};
+      box = boxAlong(right);
+    }
+    const Vector3 size = box.high - box.low;
+    for (uint32_t i = 0; i < 3 * count_; ++i) {
+      const Vector3 point = turned(cornerAt(i), right) - box.low;
+      // Rows run down, so that a chart is not mirrored.
+      charts_.places[3 * faces_[i / 3] + i % 3] = {size.x > 0 ? point.x / size.x : 0,
+                                                   size.y > 0 ? 1 - point.y / size.y : 0};
+    }
+    return {size.x, size.y};
+  }
+
+  const CornerMesh& mesh_;
+  Vector3 scale_;
+  float margin_;
+  Charts& charts_;
+  Scratch<bool> isTaken_;
+  // The chart in hand.
+  Vector3 origin_;
+  Matrix3 axes_;
+  uint32_t* faces_ = nullptr;
+  Scratch<Laid> laid_;
+  uint32_t count_ = 0;
+};
+
+}  // namespace
+
+Status findCharts(const CornerMesh& mesh, const Vector3& scale, float margin, Charts& charts) {
+  return Grower(mesh, scale, margin, charts).run();
+}
+
+}  // namespace midge::unwrap
