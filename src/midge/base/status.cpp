@@ -49,7 +49,9 @@ const char* Status::message() const {
     case Error::kBadCamera:
       return "the camera's position, direction or lens is not usable";
     case Error::kBadLight:
-      return "the light's direction or strength is not usable";
+      return "a light's position, direction, strength, range or angle is not usable";
+    case Error::kTooManyLights:
+      return "more than 16 lamps reach the view";
     case Error::kBadTexture:
       return "a texture has no texels, or a side that is not a power of two up to 4096";
     case Error::kTextureWithoutUVs:

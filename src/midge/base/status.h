@@ -33,6 +33,7 @@ enum class Error : uint8_t {
   kBadFrameSize,
   kBadCamera,
   kBadLight,
+  kTooManyLights,
   kBadTexture,
   kTextureWithoutUVs,
   kBadPropIndex,

@@ -22,6 +22,11 @@ struct LatticeUV {
   int32_t v;
 };
 
+/// Of unit length, in Q14.
+struct PlainNormal {
+  int16_t xyz[3];
+};
+
 /// Steps through a chunk's faces.
 struct FaceReader {
   const uint8_t* next;
@@ -62,6 +67,16 @@ class ChunkView {
     colors_ = positions_ + layout.colors;
     sharers_ = positions_ + layout.sharers;
   }
+
+  // For a ChunkSource: each replaces one part by an array in the same form.
+  void setChunk(const Chunk& chunk) { chunk_ = &chunk; }
+  void setPositions(const void* positions) { positions_ = static_cast<const uint8_t*>(positions); }
+  void setUVs(const void* cornerAndOffsets) { uvs_ = static_cast<const uint8_t*>(cornerAndOffsets); }
+  void setColors(const Color* colors) { colors_ = reinterpret_cast<const uint8_t*>(colors); }
+  void setSharersAndFaces(const uint8_t* bytes) { sharers_ = bytes; }
+  /// If not null, they stand in for `normal`.
+  void setPlainNormals(const PlainNormal* normals) { plainNormals_ = normals; }
+  MIDGE_INLINE const PlainNormal* plainNormals() const { return plainNormals_; }
 
   /// Where each part starts, in bytes from the chunk's positions.
   struct Layout {
@@ -159,6 +174,7 @@ class ChunkView {
   const uint8_t* faceNormals_;
   const uint8_t* colors_;
   const uint8_t* sharers_;
+  const PlainNormal* plainNormals_ = nullptr;
 };
 
 }  // namespace midge

@@ -6,17 +6,11 @@
 #include <memory>
 
 #include "midge/base/status.h"
-#include "midge/mesh/chunk_view.h"
+#include "midge/mesh/chunk_source.h"
 #include "midge/mesh/encoder.h"
-#include "midge/mesh/texture.h"
+#include "midge/mesh/material.h"
 
 namespace midge {
-
-enum class Shading : uint8_t {
-  kSmooth,  ///< Lit by vertex where the mesh has normals, otherwise flat. The default.
-  kFlat,
-  kUnlit,
-};
 
 /// For Mesh::create.
 struct Vertex {
@@ -52,6 +46,7 @@ namespace detail {
 struct Painters;
 extern const Painters kSmoothPainters;
 extern const Painters kColorPainters;
+extern const Dresser kSingleColorDresser;
 
 /// The renderer's span code for vertex normals and for vertex colours. A generated header leaves out what none of its
 /// meshes has, so that the program does not link it.
@@ -171,6 +166,16 @@ class Mesh {
     return textures_ + (part.texture < textureCount_ ? part.texture : textureCount_ - 1);
   }
 
+  /// A Material, or one for each sub-mesh; null for none. They stay the caller's.
+  void setMaterial(const Materials* materials) { materials_ = materials; }
+  const Materials* materials() const { return materials_; }
+  /// Lights the whole mesh once, with the light that its side towards the camera gets on average.
+  void setSingleColorLighting(bool on) { singleColor_ = on ? &detail::kSingleColorDresser : nullptr; }
+  bool singleColorLighting() const { return singleColor_ != nullptr; }
+  /// Whether it casts projected shadows. By default it does.
+  void setCastShadows(bool on) { castsShadows_ = on; }
+  bool castsShadows() const { return castsShadows_; }
+
   /// Names the next detail level, whose surface is within `error` of the finest one's. It stays the caller's.
   void setCoarser(const Mesh* coarser, float error) {
     coarser_ = coarser;
@@ -203,10 +208,14 @@ class Mesh {
   }
 
   const detail::MeshPainters& painters() const { return painters_; }
+  const detail::Dresser* dresser() const { return materials_ != nullptr ? materials_->dresser() : singleColor_; }
+  /// Null unless its chunks are made when needed. Such a mesh may change without a new `version`.
+  const detail::ChunkSource* source() const { return source_; }
 
  protected:
   /// For shapes in read-only data: `loadTrusted`, then `autoScale`, whose failure leaves no geometry.
   Mesh(const void* trustedBytes, float size);
+  void setSource(const detail::ChunkSource* source) { source_ = source; }
 
  private:
   void use(const void* bytes, Status status);
@@ -215,6 +224,9 @@ class Mesh {
   std::unique_ptr<uint32_t[]> owned_;
   const Texture* textures_ = nullptr;
   detail::MeshPainters painters_{nullptr, nullptr};
+  const Materials* materials_ = nullptr;
+  const detail::Dresser* singleColor_ = nullptr;
+  const detail::ChunkSource* source_ = nullptr;
   const Mesh* coarser_ = nullptr;
   float coarserError_ = 0;
   float scale_ = 1;
@@ -223,6 +235,7 @@ class Mesh {
   uint16_t textureCount_ = 0;
   Shading shading_ = Shading::kSmooth;
   bool twoSided_ = false;
+  bool castsShadows_ = true;
 };
 
 /// Owns a mesh.

@@ -18,7 +18,10 @@ enum class TexelFormat : uint8_t {
   kPalette4,  ///< Two texels a byte, the first in the low half.
 };
 
-/// A view of texels in flash or RAM: rows from the top, unpadded. It repeats, and is sampled at the nearest texel.
+enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
+enum class Filter : uint8_t { kNearest, kBilinear };
+
+/// A view of texels in flash or RAM: rows from the top, unpadded. A Material says how it is sampled.
 /// Each side is a power of two up to 4096. A palette holds RGB565 in the CPU's byte order and covers every index used.
 struct Texture {
   const void* texels = nullptr;
@@ -32,6 +35,8 @@ struct Texture {
   uint8_t mipLevels = 1;
   bool cutOut = false;
   uint16_t holeColor = 0;  ///< With `cutOut`, texels of this RGB565 colour are not drawn.
+  /// Optional: the opacity of each palette entry, from 0 to 255, for whatever blends.
+  const uint8_t* paletteAlphas = nullptr;
 
   static constexpr Texture rgb565(const uint16_t* texels, uint16_t width, uint16_t height) {
     return {texels, nullptr, &detail::kRgb565Painters, width, height, 0, TexelFormat::kRgb565};

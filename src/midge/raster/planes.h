@@ -51,6 +51,26 @@ class SmallSetup {
     return rising<16>(depth + kDepthBias, rise1, rise2);
   }
 
+  /// What a sixteenth of a pixel to the right, and down, adds to the weights of the two directions, in Q20.
+  struct Weights {
+    int32_t alongX[2];
+    int32_t alongY[2];
+  };
+  MIDGE_INLINE Weights weights() const {
+    const auto share = [this](int32_t side)
+                           MIDGE_INLINE_LAMBDA { return static_cast<int32_t>(wideProduct(side, inverseQ31_) >> 11); };
+    return {{share(y2_), share(-y1_)}, {share(-x2_), share(x1_)}};
+  }
+  /// As `rising`, for rises of any size.
+  MIDGE_INLINE ValuePlane through(const Weights& weights, uint32_t value, int32_t rise1, int32_t rise2) const {
+    const auto slope = [&](const int32_t(&along)[2]) MIDGE_INLINE_LAMBDA {
+      return static_cast<uint32_t>((wideProduct(rise1, along[0]) + wideProduct(rise2, along[1])) >> 20);
+    };
+    const uint32_t alongX = slope(weights.alongX);
+    const uint32_t alongY = slope(weights.alongY);
+    return {value + alongX * toOriginX_ + alongY * toOriginY_, alongX << 4, alongY << 4};
+  }
+
   /// Through the values at a triangle's corners.
   template <int kShift>
   MIDGE_INLINE ValuePlane fit(int32_t a, int32_t b, int32_t c) const {

@@ -2,7 +2,12 @@
 //
 // A shader has kValues interpolated values, of which the first is depth, and turns them into a pixel with `shade`.
 // `covers` says whether there is a pixel at all.
+//
+// A FragmentShader instead has `bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& pixel)`, which
+// gives RGB565 in the CPU's byte order, or false for none.
 #pragma once
+
+#include <type_traits>
 
 #include "midge/math/lanes.h"
 #include "midge/raster/fill.h"
@@ -108,6 +113,39 @@ MIDGE_INLINE void drawSpan(const Shader& shader, const Target& target, ptrdiff_t
 }
 #endif
 
+enum class DepthUse : uint8_t {
+  kWrite,  ///< Opaque.
+  kTest,   ///< Translucent: `pixel` arrives as what is beneath.
+  kNone,   ///< The same, in front of everything. Depths are not read.
+};
+
+struct FragmentShader {
+  static constexpr DepthUse kDepthUse = DepthUse::kWrite;
+};
+
+/// The span loop for a FragmentShader, which takes one pixel at a time on every CPU.
+template <class Shader>
+MIDGE_INLINE void drawFragments(const Shader& shader, uint32_t swapShift, const Row& row, int32_t y, int32_t x,
+                                int32_t to, uint32_t (&values)[Shader::kValues],
+                                const uint32_t (&steps)[Shader::kValues]) {
+  uint16_t* const depths = row.depths;
+  uint16_t* const colors = row.colors();
+  do {
+    const uint32_t near = values[0] >> 16;
+    if (Shader::kDepthUse == DepthUse::kNone || near >= depths[x]) {
+      constexpr bool kWrites = Shader::kDepthUse == DepthUse::kWrite;
+      uint32_t pixel = kWrites ? 0 : ordered<uint32_t>(colors[x], swapShift) & 0xFFFFU;
+      if (shader.fragment(values, x, y, pixel)) {
+        pixel = ordered(pixel, swapShift);
+        if (!kWrites || MIDGE_LIKELY(near != depths[x]) || winsTie<uint32_t>(pixel, colors[x], swapShift))
+          colors[x] = static_cast<uint16_t>(pixel);
+        if (kWrites) depths[x] = static_cast<uint16_t>(near);
+      }
+    }
+    unrolled<Shader::kValues>([&](int i) MIDGE_INLINE_LAMBDA { values[i] += steps[i]; });
+  } while (++x != to);
+}
+
 /// Draws a small polygon, whose values are all linear on the screen.
 template <class Shader>
 MIDGE_INLINE void drawSpans(const Target& target, const PolygonHead& polygon, const Shader shader,
@@ -119,7 +157,8 @@ MIDGE_INLINE void drawSpans(const Target& target, const PolygonHead& polygon, co
   constexpr bool kManyRegisters = true;
 #endif
   // With many values, multiplying by the row costs less than keeping running sums that do not fit in registers.
-  constexpr bool kKeepsSums = kCount <= 2 || kManyRegisters;
+  constexpr bool kByFragments = std::is_base_of_v<FragmentShader, Shader>;
+  constexpr bool kKeepsSums = !kByFragments && (kCount <= 2 || kManyRegisters);
   int32_t y = polygon.top;
   const Row* row = &target.row(y);
   const Row* const end = &target.row(lesser<int32_t>(polygon.bottom, target.bottom));
@@ -128,12 +167,22 @@ MIDGE_INLINE void drawSpans(const Target& target, const PolygonHead& polygon, co
   do {
     const int32_t from = row->from();
     const int32_t to = row->to();
-    if (MIDGE_LIKELY(from < to) || (kLanes > 1 && kCount == 1)) {
+    const auto valueOf = [&](int i) MIDGE_INLINE_LAMBDA {
+      return kKeepsSums ? sums[i] + planes[i].perColumn * wrapping(from) : planes[i].at(from, y);
+    };
+    if constexpr (kByFragments) {
+      if (MIDGE_LIKELY(from < to)) {
+        uint32_t values[kCount];
+        uint32_t steps[kCount];
+        unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA {
+          values[i] = valueOf(i);
+          steps[i] = planes[i].perColumn;
+        });
+        drawFragments(shader, target.swapShift, *row, y, from, to, values, steps);
+      }
+    } else if (MIDGE_LIKELY(from < to) || (kLanes > 1 && kCount == 1)) {
       Cursor<kCount> at;
-      unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA {
-        at.set(i, kKeepsSums ? sums[i] + planes[i].perColumn * wrapping(from) : planes[i].at(from, y),
-               planes[i].perColumn);
-      });
+      unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA { at.set(i, valueOf(i), planes[i].perColumn); });
       drawSpan(shader, target, row->toColor, row->depths + from, row->depths + to, at);
     }
     if constexpr (kKeepsSums) {

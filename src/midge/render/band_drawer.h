@@ -4,12 +4,12 @@
 // drawn in one piece.
 #pragma once
 
-#include "midge/render/chunk_drawer.h"
+#include "midge/render/canvas.h"
 #include "midge/render/gatherer.h"
 
 namespace midge::detail {
 
-class BandDrawer final : ItemSink {
+class BandDrawer final : public Canvas, ItemSink {
  public:
   /// The least scratch memory with which any frame draws.
   static constexpr size_t kLeastScratch = 16 * sizeof(Item);
@@ -17,7 +17,7 @@ class BandDrawer final : ItemSink {
   static constexpr int kOpenBands = 3;
 
   /// `rows` has room for those of the open bands. The scratch memory holds the items, and what they leave is the pool.
-  void beginFrame(const Submissions& submissions, Row* rows, int32_t bandRows, ByteOrder order, uint8_t* scratch,
+  void beginFrame(const Submissions& frame, Row* rows, int32_t bandRows, ByteOrder order, uint8_t* scratch,
                   size_t bytes);
   /// Adds the band that starts at row `top` to the target, which is emptied first if it does not end there.
   void open(int32_t top, int32_t bottom, uint16_t* colors, uint16_t* depths);
@@ -35,16 +35,10 @@ class BandDrawer final : ItemSink {
   void prepareItems();
   void drawItems();
   bool drawItem(Item& item, int32_t dueRow);
-  bool clearDepths(const PixelRect& pixels);
-  void widenCleared(int32_t left, int32_t right, int32_t bottom);
   bool isHidden(const Item& item) const;
-  uint32_t chunkOf(const Item& item) const;
   void bindCarried(const Item& item);
-  const Pose& poseOf(const Item& item);
+  void runPasses();
 
-  ChunkDrawer chunks_;
-  const Submissions* submissions_ = nullptr;
-  DepthRange depthRange_;
   Survey survey_;
   bool hasSurveyed_ = false;
   bool surveyOverflowed_ = false;
@@ -53,18 +47,8 @@ class BandDrawer final : ItemSink {
   int32_t bandEnd_ = 0;
   int32_t togetherBottom_ = 0;  ///< How far down the items that are drawn together have come.
   bool isListed_ = false;
-  // The part of the target's depths that has been cleared.
-  int32_t clearedBottom_ = 0;
-  int32_t clearedLeft_ = 0;
-  int32_t clearedRight_ = 0;
   size_t scratchBytes_ = 0;
   size_t scratchUsed_ = 0;
-
-  // The object that the projection is set for.
-  const Pose* pose_ = nullptr;
-  uint32_t poseRecord_ = 0;
-  uint32_t posePlacement_ = 0;
-  Pose placementPose_;
 
   uint32_t chunksTransformed_ = 0;
   uint32_t chunkBandsOccluded_ = 0;

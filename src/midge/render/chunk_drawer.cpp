@@ -43,29 +43,33 @@ struct Reach {
   }
 };
 
-bool ChunkDrawer::draw(const Pose& pose, PixelRect& pixels, bool isWhole, Carried& carried) {
+void ChunkDrawer::begin(const Pose& pose, int32_t fromRow) {
   pose_ = &pose;
-  fromRow_ = greater<int32_t>(pixels.top, paint.target.top);
+  fromRow_ = fromRow;
   nextRow_ = endRow;
   carried_ = {};
   poolIsFull_ = false;
   hasFaceNormals_ = (pose.mesh->header().attributes & kFaceNormals) != 0 && (pose.flags & Pose::kStretched) == 0;
 
   transform();
+}
+
+bool ChunkDrawer::draw(const Pose& pose, PixelRect& pixels, bool isWhole, Carried& carried) {
+  begin(pose, greater<int32_t>(pixels.top, paint.target.top));
   // With a row to spare, no rounding can take a polygon above the target.
   isClear_ = isWhole && pixels.top > paint.target.top &&
              ((pixels.right - pixels.left) | (pixels.bottom - pixels.top)) < kSmallSpan;
   const bool isPlain = isCompact_ && !paint.twoSided && (pose.flags & Pose::kMirrored) == 0;
   const Face* const end = isPlain ? findFronts() : findFacing();
   trianglesFacing += static_cast<uint32_t>(end - facing_);
-  if (paint.isOneColor) {
+  if (paint.quadPainter != nullptr) {
     drawOneColor(end);
   } else {
-    drawShaded(end);
+    drawShaded(facing_, end);
   }
 
   if (poolIsFull_) {
-    drawCarried(carried_, paint.isOneColor, Pass::kAll);
+    drawCarried(carried_, false, Pass::kAll);
     nextRow_ = paint.target.bottom;
     while (carried_.small != 0) pool.remove<SmallTriangle>(carried_.small);
     while (carried_.wide != 0) pool.remove<WideTriangle>(carried_.wide);
@@ -90,8 +94,7 @@ MIDGE_NOINLINE void ChunkDrawer::lightCorners(const Face& face, ScreenVertex (&c
   if (paint.shading != Shading::kSmooth) {
     corners[0].level = corners[1].level = corners[2].level = static_cast<uint8_t>(faceLevel(face));
   } else if (face.isBack()) {
-    for (ScreenVertex& corner : corners)
-      corner.level = static_cast<uint8_t>(litSide(signedLevel(paint.chunk.normal(corner.index)), true));
+    for (ScreenVertex& corner : corners) corner.level = static_cast<uint8_t>(litSide(vertexLevel(corner.index), true));
   }
 }
 
@@ -153,22 +156,14 @@ MIDGE_NOINLINE ChunkDrawer::Face* ChunkDrawer::findFronts() {
 MIDGE_NOINLINE ChunkDrawer::Face* ChunkDrawer::findFacing() {
   FaceReader reader = paint.chunk.faces();
   const uint32_t count = paint.chunk.chunk().faceCount;
-  const bool isMirrored = (pose_->flags & Pose::kMirrored) != 0;
   Face* out = facing_;
   for (uint32_t number = 0; number < count; ++number) {
     reader.advance();
-    const auto [next, a, b, c] = reader;
-    if (!isCompact_ && (outcodes_[a] | outcodes_[b] | outcodes_[c]) != 0) {
-      out->set(a, b, c, number);
-      if ((outcodes_[a] & outcodes_[b] & outcodes_[c]) == 0) drawClipped(*out);
-      continue;
-    }
-    // With y down, a front face has a negative area unless the object is mirrored.
-    const auto area = doubleArea<int64_t>(vertices_[a], vertices_[b], vertices_[c]);
-    if (area < 0) {
-      if (!isMirrored || paint.twoSided) (out++)->set(a, b, c, isMirrored ? number + Face::kBack : number);
-    } else if (area > 0 && (isMirrored || paint.twoSided)) {
-      (out++)->set(b, a, c, isMirrored ? number : number + Face::kBack);
+    out->set(reader.a, reader.b, reader.c, number);
+    if (needsClipping(*out)) {
+      drawClipped(*out);
+    } else if (turnToShow(*out)) {
+      ++out;
     }
   }
   return out;
@@ -194,17 +189,20 @@ MIDGE_INLINE bool ChunkDrawer::survives(const ScreenVertex* const (&corners)[kCo
   return true;
 }
 
-MIDGE_NOINLINE void ChunkDrawer::drawShaded(const Face* end) {
+MIDGE_NOINLINE void ChunkDrawer::drawShaded(const Face* face, const Face* end) {
   const ScreenVertex* const vertices = opaque(&vertices_[0]);
   const bool needsLevels = paint.shading != Shading::kSmooth || paint.twoSided;
-  for (const Face* face = facing_; face != end; ++face) {
+  for (; face != end; ++face) {
     const ScreenVertex* const corners[3] = {vertices + face->a, vertices + face->b, vertices + face->c};
     Reach reach;
     if (!survives(corners, face, face, reach)) continue;
     SmallTriangle local;
     SmallTriangle& triangle = place(local, carried_.small, reach);
     unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { triangle.corners[i] = *corners[i]; });
-    if (MIDGE_UNLIKELY(needsLevels)) lightCorners(*face, triangle.corners);
+    if (MIDGE_UNLIKELY(needsLevels)) {
+      triangle.pixel = face->numberAndSide;
+      lightCorners(*face, triangle.corners);
+    }
     start(triangle, paint.painters.small);
   }
 }
@@ -243,12 +241,14 @@ MIDGE_NOINLINE void ChunkDrawer::drawOneColor(const Face* end) {
                        sizeof(ScreenPoint));
       quad.depths[i] = corners[i]->depth;
     });
-    quad.pixel = static_cast<uint16_t>(ordered(paint.color.pixel(faceLevel(*face)), paint.target.swapShift));
-    start<SmallQuad>(quad, paintFlat);
+    quad.pixel = static_cast<uint16_t>(MIDGE_UNLIKELY(paint.faceColor != nullptr)
+                                           ? pixelOf(*face)
+                                           : ordered(paint.color.pixel(faceLevel(*face)), paint.target.swapShift));
+    start(quad, paint.quadPainter);
   }
 }
 
-MIDGE_NOINLINE void ChunkDrawer::emit(const WideVertex* a, const WideVertex* b, const WideVertex* c) {
+MIDGE_NOINLINE void ChunkDrawer::emit(const WideVertex* a, const WideVertex* b, const WideVertex* c, uint32_t pixel) {
   const Target& target = paint.target;
   Reach reach;
   const WideVertex* const corners[3] = {a, b, c};
@@ -262,7 +262,7 @@ MIDGE_NOINLINE void ChunkDrawer::emit(const WideVertex* a, const WideVertex* b, 
   triangle.corners[0] = *a;
   triangle.corners[1] = *b;
   triangle.corners[2] = *c;
-  triangle.pixel = static_cast<uint16_t>(ordered(paint.color.pixel(a->level), target.swapShift));
+  triangle.pixel = static_cast<uint16_t>(pixel);
   start(triangle, paint.painters.wide);
 }
 
@@ -286,15 +286,15 @@ MIDGE_INLINE void ChunkDrawer::drawList(uint16_t& list, void (*painter)(Paint&, 
   }
 }
 
-int32_t ChunkDrawer::drawCarried(Carried& carried, bool isOneColor, Pass pass) {
+int32_t ChunkDrawer::drawCarried(Carried& carried, bool arePlainQuads, Pass pass) {
   nextRow_ = endRow;
-  if (isOneColor) {
-    drawList<SmallQuad>(carried.small, paintFlat, pass);
+  if (const QuadPainter painter = arePlainQuads ? kFlatQuads : paint.quadPainter; painter != nullptr) {
+    drawList(carried.small, painter, pass);
   } else {
     drawList(carried.small, paint.painters.small, pass);
   }
   drawList<WideTriangle>(
-      carried.wide, isOneColor ? static_cast<decltype(paint.painters.wide)>(paintFlat) : paint.painters.wide, pass);
+      carried.wide, arePlainQuads ? static_cast<decltype(paint.painters.wide)>(paintFlat) : paint.painters.wide, pass);
   return nextRow_;
 }
 

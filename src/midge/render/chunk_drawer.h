@@ -29,14 +29,17 @@ class ChunkDrawer {
   /// nothing is carried, and the rest has to be drawn this way again.
   bool draw(const Pose& pose, PixelRect& pixels, bool isWhole, Carried& carried);
 
+  /// Draws what the target holds of a translucent chunk, face by face. The paint must have `namesCorners`.
+  void drawFarToNear(const Pose& pose);
+
   enum class Pass : uint8_t {
     kDue,     ///< Draws the polygons that fit the target or cannot wait.
     kAll,     ///< Draws all that is in the target.
     kHidden,  ///< Passes over all that is in the target.
   };
-  /// Frees the carried polygons that it finishes, and returns the first row left to draw. Unless they are of one colour
+  /// Frees the carried polygons that it finishes, and returns the first row left to draw. Unless they are plain quads
   /// or hidden, the paint must be bound to their chunk.
-  int32_t drawCarried(Carried& carried, bool isOneColor, Pass pass);
+  int32_t drawCarried(Carried& carried, bool arePlainQuads, Pass pass);
 
  private:
   /// A face, by its vertices.
@@ -59,6 +62,32 @@ class ChunkDrawer {
     uint32_t number() const { return numberAndSide % kBack; }
   };
 
+  struct RowRange {
+    int32_t top;
+    int32_t bottom;
+  };
+
+  void begin(const Pose& pose, int32_t fromRow);
+  MIDGE_INLINE bool needsClipping(const Face& face) const {
+    return !isCompact_ && (outcodes_[face.a] | outcodes_[face.b] | outcodes_[face.c]) != 0;
+  }
+  MIDGE_INLINE RowRange rowsOf(const Face& face) const {
+    const int32_t a = vertices_[face.a].y;
+    const int32_t b = vertices_[face.b].y;
+    const int32_t c = vertices_[face.c].y;
+    return {firstPixel(lesser(lesser(a, b), c)), firstPixel(greater(greater(a, b), c))};
+  }
+  /// Makes a face counter-clockwise on the screen and marks its side. False if that side does not show.
+  MIDGE_INLINE bool turnToShow(Face& face) const {
+    // With y down, a front face has a negative area unless the object is mirrored.
+    const auto area = doubleArea<int64_t>(vertices_[face.a], vertices_[face.b], vertices_[face.c]);
+    const bool isBack = (area > 0) != ((pose_->flags & Pose::kMirrored) != 0);
+    if (area == 0 || (isBack && !paint.twoSided)) return false;
+    face.set(area > 0 ? face.b : face.a, area > 0 ? face.a : face.b, face.c,
+             face.numberAndSide + (isBack ? Face::kBack : 0));
+    return true;
+  }
+
   void transform();
   template <PositionCoding kCoding>
   void projectCompact();
@@ -66,6 +95,7 @@ class ChunkDrawer {
 
   void light();
   int32_t signedLevel(PackedNormal normal) const;
+  int32_t vertexLevel(uint32_t vertex) const;
   uint32_t derivedLevel(const Face& face) const;
   uint32_t faceLevel(const Face& face) const;
   void lightCorners(const Face& face, ScreenVertex (&corners)[3]) const;
@@ -74,11 +104,13 @@ class ChunkDrawer {
   Face* findFacing();
   template <int kCorners>
   bool survives(const ScreenVertex* const (&corners)[kCorners], const Face* face, const Face* last, Reach& reach);
-  void drawShaded(const Face* end);
+  uint32_t pixelOf(const Face& face);
+  uint32_t widen(const Face& face, WideVertex (&wide)[3]);
+  void drawShaded(const Face* face, const Face* end);
   void drawOneColor(const Face* end);
   void drawWide(const Face& face);
   void drawClipped(const Face& stored);
-  void emit(const WideVertex* a, const WideVertex* b, const WideVertex* c);
+  void emit(const WideVertex* a, const WideVertex* b, const WideVertex* c, uint32_t pixel);
   template <class Polygon>
   Polygon& place(Polygon& local, uint16_t& list, const Reach& reach);
   template <class Polygon>

@@ -110,13 +110,17 @@ MIDGE_NOINLINE void ChunkDrawer::light() {
   const ChunkView chunk = paint.chunk;
   const uint32_t count = chunk.chunk().vertexCount;
   if (MIDGE_UNLIKELY((pose_->flags & Pose::kStretched) != 0)) {
-    for (uint32_t i = 0; i < count; ++i)
-      vertices_[i].level = static_cast<uint8_t>(litSide(signedLevel(chunk.normal(i)), false));
+    for (uint32_t i = 0; i < count; ++i) vertices_[i].level = static_cast<uint8_t>(litSide(vertexLevel(i), false));
     return;
   }
   const int32_t x = pose_->toLight[0];
   const int32_t y = pose_->toLight[1];
   const int32_t z = pose_->toLight[2];
+  if (const PlainNormal* normals = chunk.plainNormals(); MIDGE_UNLIKELY(normals != nullptr)) {
+    for (uint32_t i = 0; i < count; ++i)
+      vertices_[i].level = static_cast<uint8_t>(litSide(plainLevel(normals[i], x, y, z), false));
+    return;
+  }
   for (uint32_t i = 0; i < count; ++i)
     vertices_[i].level = static_cast<uint8_t>(litSide(chunk.normal(i).dotQ14(x, y, z) >> 20, false));
 }
@@ -126,6 +130,13 @@ MIDGE_NOINLINE int32_t ChunkDrawer::signedLevel(PackedNormal normal) const {
   if ((pose_->flags & Pose::kStretched) == 0) return normal.dotQ14(light[0], light[1], light[2]) / (1 << 20);
   const NormalQ14 n = unpackQ14(normal);
   return stretchedLevel(*pose_, n.xyz[0], n.xyz[1], n.xyz[2]);
+}
+
+MIDGE_NOINLINE int32_t ChunkDrawer::vertexLevel(uint32_t vertex) const {
+  if (paint.chunk.plainNormals() == nullptr) return signedLevel(paint.chunk.normal(vertex));
+  const PlainNormal& n = paint.chunk.plainNormals()[vertex];
+  if ((pose_->flags & Pose::kStretched) != 0) return stretchedLevel(*pose_, n.xyz[0], n.xyz[1], n.xyz[2]);
+  return plainLevel(n, pose_->toLight[0], pose_->toLight[1], pose_->toLight[2]);
 }
 
 MIDGE_NOINLINE uint32_t ChunkDrawer::derivedLevel(const Face& face) const {

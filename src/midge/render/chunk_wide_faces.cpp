@@ -4,22 +4,40 @@
 
 #include <utility>
 
+#include "midge/raster/varyings.h"
 #include "midge/render/chunk_drawer.h"
 
 namespace midge::detail {
 
-void ChunkDrawer::drawWide(const Face& face) {
+uint32_t ChunkDrawer::pixelOf(const Face& face) {
+  return paint.faceColor(paint, face.a, face.b, face.c, face.numberAndSide);
+}
+
+/// Gives a face's corners all their attributes, and returns its `pixel`.
+uint32_t ChunkDrawer::widen(const Face& face, WideVertex (&wide)[3]) {
   ScreenVertex corners[3] = {vertices_[face.a], vertices_[face.b], vertices_[face.c]};
   lightCorners(face, corners);
-  WideVertex wide[3];
   for (int i = 0; i < 3; ++i) {
     wide[i] = paint.widened(corners[i]);
     if (!isCompact_) wide[i].depthQ14 = depthsQ14_[corners[i].index];
   }
-  emit(&wide[0], &wide[1], &wide[2]);
+  if (paint.namesCorners) {
+    wide[0].color = wide[1].color = wide[2].color = {face.a, face.b, face.c};
+    wide[1].u = wide[2].v = kWholeWeight;
+    return face.numberAndSide;
+  }
+  return paint.faceColor != nullptr ? pixelOf(face)
+                                    : ordered(paint.color.pixel(corners[0].level), paint.target.swapShift);
+}
+
+void ChunkDrawer::drawWide(const Face& face) {
+  WideVertex wide[3];
+  const uint32_t pixel = widen(face, wide);
+  emit(&wide[0], &wide[1], &wide[2], pixel);
 }
 
 void ChunkDrawer::drawClipped(const Face& stored) {
+  if ((outcodes_[stored.a] & outcodes_[stored.b] & outcodes_[stored.c]) != 0) return;
   ClipVertex* polygon = clipper_.polygon();
   const bool isMirrored = (pose_->flags & Pose::kMirrored) != 0;
   // Which side shows is known only after clipping, and decides the light, so each side takes a turn.
@@ -29,12 +47,13 @@ void ChunkDrawer::drawClipped(const Face& stored) {
     Face face = stored;
     if (isBack) face.numberAndSide += Face::kBack;
     if (isBack != isMirrored) std::swap(face.a, face.b);
-    ScreenVertex corners[3] = {vertices_[face.a], vertices_[face.b], vertices_[face.c]};
-    lightCorners(face, corners);
+    const uint32_t corners[3] = {face.a, face.b, face.c};
+    WideVertex wide[3];
+    const uint32_t pixel = widen(face, wide);
     for (int i = 0; i < 3; ++i) {
-      const LatticePoint p = paint.chunk.latticePoint(paint.chunk.positionOf(corners[i].index));
+      const LatticePoint p = paint.chunk.latticePoint(paint.chunk.positionOf(corners[i]));
       polygon[i] = {{pose_->clip(0, p.x, p.y, p.z), pose_->clip(1, p.x, p.y, p.z), pose_->clip(2, p.x, p.y, p.z)},
-                    paint.widened(corners[i])};
+                    wide[i]};
     }
     const int count = clipper_.clip(projection, outcodes_[face.a] | outcodes_[face.b] | outcodes_[face.c]);
     for (int i = 0; i < count; ++i)
@@ -42,7 +61,7 @@ void ChunkDrawer::drawClipped(const Face& stored) {
     for (int i = 2; i < count; ++i) {
       if (doubleArea<int64_t>(polygon[0].vertex, polygon[i - 1].vertex, polygon[i].vertex) >= 0) continue;
       ++trianglesFacing;
-      emit(&polygon[0].vertex, &polygon[i - 1].vertex, &polygon[i].vertex);
+      emit(&polygon[0].vertex, &polygon[i - 1].vertex, &polygon[i].vertex, pixel);
     }
   }
 }

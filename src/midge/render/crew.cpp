@@ -51,9 +51,10 @@ size_t Crew::bytesNeeded(const RendererConfig& config, size_t submitted) {
 }
 
 Crew::Crew(const RendererConfig& config, uint8_t* memory, size_t bytes)
-    : config_(config), workers_(reinterpret_cast<Worker*>(memory)), workerCount_(workersOf(config)) {
-  for (int i = 0; i < workerCount_; ++i) new (workers_ + i) Worker();
-  const size_t forWorkers = workerCount_ * aligned(sizeof(Worker));
+    : config_(config), workers_(reinterpret_cast<Worker*>(memory)) {
+  workerCount = workersOf(config);
+  for (int i = 0; i < workerCount; ++i) (new (workers_ + i) Worker())->drawer.worker = i;
+  const size_t forWorkers = workerCount * aligned(sizeof(Worker));
   start = memory + forWorkers;
   bytes_ = (bytes - forWorkers) & ~(kAlignment - 1);
   setRows(rowsFor(0));
@@ -63,9 +64,9 @@ int Crew::rowsFor(size_t submitted) const {
   if (config_.bandRows != 0) return lesser(config_.bandRows, config_.height);
   // Taller bands set fewer polygons up twice; scratch memory saves transforming chunks twice.
   const size_t reserved =
-      greater(bytes_ / 40 * 9, aligned(submitted) + greater(bytes_ / 10, workerCount_ * BandDrawer::kLeastScratch));
+      greater(bytes_ / 40 * 9, aligned(submitted) + greater(bytes_ / 10, workerCount * BandDrawer::kLeastScratch));
   int rows = lesser(config_.height, kMaxChosenRows);
-  while (rows > 1 && reserved + workerCount_ * bandsBytes(config_, rows) > bytes_) --rows;
+  while (rows > 1 && reserved + workerCount * bandsBytes(config_, rows) > bytes_) --rows;
   return rows;
 }
 
@@ -73,7 +74,7 @@ int Crew::rowsFor(size_t submitted) const {
 bool Crew::setRows(int rows) {
   if (rows != rows_ && !reclaimAll()) return false;
   rows_ = rows;
-  capacity = bytes_ - workerCount_ * (bandsBytes(config_, rows) + BandDrawer::kLeastScratch);
+  capacity = bytes_ - workerCount * (bandsBytes(config_, rows) + BandDrawer::kLeastScratch);
   return true;
 }
 
@@ -93,7 +94,7 @@ bool Crew::reclaim(int worker, uint32_t color) {
 }
 
 bool Crew::reclaimAll() {
-  for (int i = 0; i < workerCount_; ++i) {
+  for (int i = 0; i < workerCount; ++i) {
     for (uint32_t age = 0; age < kColorBands; ++age) {
       if (!reclaim(i, (workers_[i].opened + age) % kColorBands)) return false;
     }
@@ -107,9 +108,9 @@ Status Crew::draw(const Submissions& submissions, BandSink* sink, const FrameBuf
   const int rows = rowsFor(submitted);
   if (!submissions.isComplete() || (rows != rows_ + 1 && !setRows(rows))) return {Error::kDisplayFailed};
 
-  const size_t allBands = workerCount_ * bandsBytes(config_, rows_);
-  const size_t scratch = (bytes_ - allBands - submitted) / workerCount_ & ~(kAlignment - 1);
-  for (int i = 0; i < workerCount_; ++i) {
+  const size_t allBands = workerCount * bandsBytes(config_, rows_);
+  const size_t scratch = (bytes_ - allBands - submitted) / workerCount & ~(kAlignment - 1);
+  for (int i = 0; i < workerCount; ++i) {
     auto* rowTable = reinterpret_cast<Row*>(band(i, kColorBands + BandDrawer::kOpenBands));
     workers_[i].drawer.beginFrame(submissions, rowTable, rows_, buffer.byteOrder, start + submitted + i * scratch,
                                   scratch);
@@ -124,7 +125,7 @@ Status Crew::draw(const Submissions& submissions, BandSink* sink, const FrameBuf
   } else {
     work(0);
   }
-  stats.memoryUsed += workerCount_ * sizeof(Worker) + submitted + allBands;
+  stats.memoryUsed += workerCount * sizeof(Worker) + submitted + allBands;
   collectStats(stats);
   return {displayFailed_ ? Error::kDisplayFailed : Error::kNone};
 }
@@ -133,8 +134,8 @@ Status Crew::draw(const Submissions& submissions, BandSink* sink, const FrameBuf
 void Crew::shareBands() {
   const int bands = (config_.height + rows_ - 1) / rows_;
   int total = 0;
-  for (int i = 0; i < workerCount_; ++i) total += workers_[i].bandsDrawn + 1;
-  for (int i = 0, before = 0; i < workerCount_; ++i) {
+  for (int i = 0; i < workerCount; ++i) total += workers_[i].bandsDrawn + 1;
+  for (int i = 0, before = 0; i < workerCount; ++i) {
     Worker& worker = workers_[i];
     worker.nextBand = bands * before / total;
     before += worker.bandsDrawn + 1;
@@ -144,7 +145,7 @@ void Crew::shareBands() {
 }
 
 void Crew::work(int index) {
-  if (index >= workerCount_) return;
+  if (index >= workerCount) return;
   Worker& worker = workers_[index];
   const auto rowOf = [this](int bandIndex) { return firstRow_ + lesser(bandIndex * rows_, config_.height); };
   for (int open = 0;;) {
@@ -177,7 +178,7 @@ void Crew::work(int index) {
 /// Gives a worker that has finished the second half of the longest run left.
 void Crew::steal(Worker& thief) {
   Worker* busiest = &thief;
-  for (Worker* other = workers_; other != workers_ + workerCount_; ++other) {
+  for (Worker* other = workers_; other != workers_ + workerCount; ++other) {
     if (other->endBand - other->nextBand > busiest->endBand - busiest->nextBand) busiest = other;
   }
   thief.endBand = busiest->endBand;
@@ -203,7 +204,7 @@ void Crew::deliver(int worker, uint32_t color, int y) {
 
 void Crew::collectStats(FrameStats& stats) const {
   const Survey* survey = nullptr;
-  for (int i = 0; i < workerCount_; ++i) {
+  for (int i = 0; i < workerCount; ++i) {
     workers_[i].drawer.addWork(stats);
     if (survey == nullptr) survey = workers_[i].drawer.survey();
   }

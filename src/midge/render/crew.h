@@ -41,7 +41,7 @@ class Crew final : public SubmissionSpace {
 
   static size_t bandsBytes(const RendererConfig& config, int rows);
   bool grow(size_t submitted) override;
-  int rowsFor(size_t submitted) const;
+  int rowsFor(size_t submitted) const override;
   bool setRows(int rows);
   uint8_t* bandsOf(int worker) const;
   uint16_t* band(int worker, uint32_t index) const;
@@ -55,7 +55,6 @@ class Crew final : public SubmissionSpace {
 
   RendererConfig config_;
   Worker* workers_;
-  int workerCount_;
   int rows_ = 0;
   size_t bytes_;  ///< From the submissions on.
 

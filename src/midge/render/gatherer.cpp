@@ -3,166 +3,165 @@
 #include "midge/render/gatherer.h"
 
 namespace midge::detail {
-namespace {
 
-class Gatherer {
- public:
-  Gatherer(const Submissions& submissions, ItemSink& sink, Survey& survey, bool isSurveying)
-      : view_(submissions.view),
-        culling_(submissions.culling),
-        sink_(sink),
-        survey_(survey),
-        window_(isSurveying ? view_.frame : sink.window) {}
+MIDGE_INLINE void Gatherer::list(uint32_t part, PixelRect pixels, uint32_t nearKey, uint32_t farKey,
+                                 Item::Timing timing) {
+  ++survey_.stats.chunksInView;
+  if (!culling_.frustum) pixels = view_.frame;
+  if (pixels.top >= sink_->window.bottom || pixels.bottom <= sink_->window.top) return;
+  Item* item = sink_->count < sink_->capacity ? &sink_->items[sink_->count++] : sink_->makeRoom();
+  if (item == nullptr) return;
+  // A rectangle that touches an edge of the window may have been cut there.
+  const PixelRect& window = sink_->window;
+  const bool isWhole = pixels.top > window.top && pixels.bottom < window.bottom && pixels.left > window.left &&
+                       pixels.right < window.right;
+  *item = {record_ & 0xFFF'FFFFU,          isWhole ? Item::kWhole : Item::kWaiting, timing & 3U, part, pixels,
+           static_cast<uint16_t>(nearKey), static_cast<uint16_t>(farKey),           {}};
+}
 
-  void add(const Record& record, uint32_t offset) {
-    record_ = offset;
-    if (record.isField != 0) {
-      addField(record.field());
+MIDGE_NOINLINE void Gatherer::addObject(const Pose& pose, uint32_t firstPart) {
+  const Mesh& mesh = *pose.mesh;
+  const ClipRange range = view_.rangeAt(pose.exponent, pose.sideExponent);
+  const bool hasEye = (pose.flags & Pose::kHasEye) != 0;
+  const bool useCones = usesCones(pose);
+  const Chunk* chunks = &mesh.getChunk(0);
+  bool anyInView = false;
+  for (uint32_t i = 0, count = mesh.header().chunkCount; i < count; ++i) {
+    const Chunk& chunk = chunks[i];
+    const ClipBox box = pose.boxAround(chunk.corner, chunk.size);
+    PixelRect pixels{};
+    const bool isInView = coveredPixels(box, range, window_, pixels) && (pose.flags & Pose::kOutOfView) == 0;
+    if (!isInView && culling_.frustum) continue;
+    // A floor passes under the eye, but what is in view of it is no nearer than the eye is high.
+    const bool isClose = hasEye && box.nearest() < box.half[2];
+    const uint32_t nearKey =
+        distanceKey(isClose ? greater(box.nearest(), pose.leastW(chunk)) : box.nearest(), pose.exponent);
+    const uint32_t farKey = distanceKey(box.farthest(), pose.exponent);
+    if (isInView) note(nearKey, farKey);
+    anyInView = anyInView || isInView;
+    if (MIDGE_UNLIKELY(pose.style != nullptr)) {
+      Part part{firstPart + i, pixels, nearKey, farKey, 0, 0};
+      pose.style->list(*this, pose, chunk, part);
+    } else if (useCones && pose.facesAway(chunk)) {
+      ++survey_.stats.chunksFacingAway;
     } else {
-      addObject(record.pose(), 0);
+      const int32_t faceArea = (pixels.right - pixels.left) * (pixels.bottom - pixels.top) / chunk.faceCount;
+      const Item::Timing timing = mesh.numTextures() != 0 ? (faceArea > 128 ? Item::kTogether : Item::kLate)
+                                                          : (faceArea > 2048 ? Item::kFirst : Item::kLate);
+      list(firstPart + i, pixels, nearKey, timing == Item::kFirst ? 0 : farKey, timing);
     }
   }
+  if (anyInView) ++survey_.stats.objectsInView;
+}
 
- private:
-  /// The depth range must not depend on the culling switches, so it follows what is in view and not what is listed.
-  MIDGE_INLINE void note(uint32_t nearKey, uint32_t farKey) {
-    survey_.nearKey = lesser(survey_.nearKey, nearKey);
-    survey_.farKey = greater(survey_.farKey, farKey);
-  }
+MIDGE_NOINLINE void Gatherer::addByChunks(const PropField& field, uint32_t index, bool isInView, bool needsEye) {
+  const Placement& placement = field.placements().placements[index];
+  Pose pose;
+  field.pose(placement, pose);
+  if (needsEye) field.addEye(placement, view_, pose);
+  if (!isInView) pose.flags |= Pose::kOutOfView;
+  addObject(pose, index * kMaxPropChunks);
+}
 
-  MIDGE_INLINE void list(uint32_t part, PixelRect pixels, uint32_t nearKey, uint32_t farKey,
-                         Item::Timing timing = Item::kLate) {
-    ++survey_.stats.chunksInView;
-    if (!culling_.frustum) pixels = view_.frame;
-    if (pixels.top >= sink_.window.bottom || pixels.bottom <= sink_.window.top) return;
-    Item* item = sink_.count < sink_.capacity ? &sink_.items[sink_.count++] : sink_.makeRoom();
-    if (item == nullptr) return;
-    // A rectangle that touches an edge of the window may have been cut there.
-    const PixelRect& window = sink_.window;
-    const bool isWhole = pixels.top > window.top && pixels.bottom < window.bottom && pixels.left > window.left &&
-                         pixels.right < window.right;
-    *item = {record_ & 0xFFF'FFFFU,          isWhole ? Item::kWhole : Item::kWaiting, timing & 3U, part, pixels,
-             static_cast<uint16_t>(nearKey), static_cast<uint16_t>(farKey),           {}};
-  }
-
-  MIDGE_NOINLINE void addObject(const Pose& pose, uint32_t firstPart) {
-    const Mesh& mesh = *pose.mesh;
-    const ClipRange range = view_.rangeAt(pose.exponent, pose.sideExponent);
-    const bool hasEye = (pose.flags & Pose::kHasEye) != 0;
-    const bool useCones = hasEye && culling_.cones && !mesh.twoSided();
-    const Chunk* chunks = &mesh.getChunk(0);
-    bool anyInView = false;
-    for (uint32_t i = 0, count = mesh.header().chunkCount; i < count; ++i) {
-      const Chunk& chunk = chunks[i];
-      const ClipBox box = pose.boxAround(chunk.corner, chunk.size);
-      PixelRect pixels{};
-      const bool isInView = coveredPixels(box, range, window_, pixels) && (pose.flags & Pose::kOutOfView) == 0;
-      if (!isInView && culling_.frustum) continue;
-      // A floor passes under the eye, but what is in view of it is no nearer than the eye is high.
-      const bool isClose = hasEye && box.nearest() < box.half[2];
-      const uint32_t nearKey =
-          distanceKey(isClose ? greater(box.nearest(), pose.leastW(chunk)) : box.nearest(), pose.exponent);
-      const uint32_t farKey = distanceKey(box.farthest(), pose.exponent);
-      if (isInView) note(nearKey, farKey);
-      anyInView = anyInView || isInView;
-      if (useCones && pose.facesAway(chunk)) {
-        ++survey_.stats.chunksFacingAway;
-      } else {
-        const int32_t faceArea = (pixels.right - pixels.left) * (pixels.bottom - pixels.top) / chunk.faceCount;
-        const Item::Timing timing = mesh.numTextures() != 0 ? (faceArea > 128 ? Item::kTogether : Item::kLate)
-                                                            : (faceArea > 2048 ? Item::kFirst : Item::kLate);
-        list(firstPart + i, pixels, nearKey, timing == Item::kFirst ? 0 : farKey, timing);
-      }
+MIDGE_NOINLINE void Gatherer::addPlacements(const PropField& field, uint32_t first, uint32_t end) {
+  const PlacementSet& set = field.placements();
+  FrameStats& stats = survey_.stats;
+  for (uint32_t i = first; i < end; ++i) {
+    const Placement& placement = set.placements[i];
+    if ((placement.flags & kPlacementVisible) == 0) {
+      ++stats.objectsHidden;
+      continue;
     }
-    if (anyInView) ++survey_.stats.objectsInView;
-  }
-
-  MIDGE_NOINLINE void addByChunks(const PropField& field, uint32_t index, bool isInView) {
-    const Placement& placement = field.placements().placements[index];
-    Pose pose;
-    field.pose(placement, pose);
-    field.addEye(placement, view_, pose);
-    if (!isInView) pose.flags |= Pose::kOutOfView;
-    addObject(pose, index * kMaxPropChunks);
-  }
-
-  MIDGE_NOINLINE void addPlacements(const PropField& field, uint32_t first, uint32_t end) {
-    const PlacementSet& set = field.placements();
-    FrameStats& stats = survey_.stats;
-    for (uint32_t i = first; i < end; ++i) {
-      const Placement& placement = set.placements[i];
-      if ((placement.flags & kPlacementVisible) == 0) {
-        ++stats.objectsHidden;
-        continue;
-      }
-      if (placement.prop >= set.propCount) {
-        ++stats.badPropIndices;
-        continue;
-      }
-      ClipBox box;
-      const Mesh* mesh = field.locate(placement, box).mesh;
-      if (mesh == nullptr) {
-        ++stats.objectsInvalid;
-        continue;
-      }
-      PixelRect pixels{};
-      const bool isInView = coveredPixels(box, field.range(), window_, pixels);
-      if (!isInView && culling_.frustum) continue;
-      if (mesh->header().chunkCount > 1 || box.nearest() < box.half[2]) {
-        addByChunks(field, i, isInView);
-        continue;
-      }
-      const uint32_t nearKey = distanceKey(box.nearest(), field.exponent());
-      const uint32_t farKey = distanceKey(box.farthest(), field.exponent());
-      if (isInView) {
-        note(nearKey, farKey);
-        ++stats.objectsInView;
-      }
-      list(i * kMaxPropChunks, pixels, nearKey, farKey);
+    if (placement.prop >= set.propCount) {
+      ++stats.badPropIndices;
+      continue;
     }
-  }
-
-  void addField(const PropField& field) {
-    const PlacementSet& set = field.placements();
-    if (set.index == nullptr || !culling_.frustum) return addPlacements(field, 0, set.count);
-    struct Run {
-      uint32_t node;
-      uint32_t end;
-    };
-    const uint32_t nodes = placementIndexSize(set.count);
-    Run waiting[20];  // The index of kMaxPlacements is 18 levels deep.
-    waiting[0] = {0, set.count};
-    uint32_t first = 0;
-    for (int depth = 0; depth >= 0;) {
-      const Run run = waiting[depth];
-      PixelRect pixels;
-      const bool isInView = coveredPixels(field.boxAround(set.index[run.node]), field.range(), window_, pixels);
-      if (isInView && 2 * run.node + 1 < nodes) {
-        waiting[depth].node = 2 * run.node + 2;
-        waiting[++depth] = {2 * run.node + 1, first + (run.end - first) / 2};
-        continue;
-      }
-      if (isInView) addPlacements(field, first, run.end);
-      first = run.end;
-      --depth;
+    ClipBox box;
+    const Mesh* mesh = field.locate(placement, box).mesh;
+    if (mesh == nullptr) {
+      ++stats.objectsInvalid;
+      continue;
     }
+    PixelRect pixels{};
+    const bool isInView = coveredPixels(box, field.range(), window_, pixels);
+    if (!isInView && culling_.frustum) continue;
+    const bool needsEye = mesh->header().chunkCount > 1 || box.nearest() < box.half[2];
+    if (needsEye || field.style != nullptr) {
+      addByChunks(field, i, isInView, needsEye);
+      continue;
+    }
+    const uint32_t nearKey = distanceKey(box.nearest(), field.exponent());
+    const uint32_t farKey = distanceKey(box.farthest(), field.exponent());
+    if (isInView) {
+      note(nearKey, farKey);
+      ++stats.objectsInView;
+    }
+    list(i * kMaxPropChunks, pixels, nearKey, farKey);
   }
+}
 
-  const View& view_;
-  const Culling culling_;
-  ItemSink& sink_;
-  Survey& survey_;
-  const PixelRect& window_;
-  uint32_t record_ = 0;
-};
+MIDGE_INLINE void Gatherer::addField(const PropField& field) {
+  const PlacementSet& set = field.placements();
+  if (set.index == nullptr || !culling_.frustum) return addPlacements(field, 0, set.count);
+  struct Run {
+    uint32_t node;
+    uint32_t end;
+  };
+  const uint32_t nodes = placementIndexSize(set.count);
+  Run waiting[20];  // The index of kMaxPlacements is 18 levels deep.
+  waiting[0] = {0, set.count};
+  uint32_t first = 0;
+  for (int depth = 0; depth >= 0;) {
+    const Run run = waiting[depth];
+    PixelRect pixels;
+    const bool isInView = coveredPixels(field.boxAround(set.index[run.node]), field.range(), window_, pixels);
+    if (isInView && 2 * run.node + 1 < nodes) {
+      waiting[depth].node = 2 * run.node + 2;
+      waiting[++depth] = {2 * run.node + 1, first + (run.end - first) / 2};
+      continue;
+    }
+    if (isInView) addPlacements(field, first, run.end);
+    first = run.end;
+    --depth;
+  }
+}
 
-}  // namespace
+void Gatherer::add(const Record& record, uint32_t offset) {
+  record_ = offset;
+  if (record.kind == Record::kPose) {
+    addObject(record.pose(), 0);
+  } else if (record.kind == Record::kField) {
+    addField(record.field());
+  } else if (record.kind == Record::kDrawable) {
+    record.drawable().list(*this);
+  }
+}
+
+void Gatherer::addNoted(const Part& part) {
+  if (((part.traits & Part::kBlended) != 0) != wantsBlended()) return;
+  if (!wantsBlended()) {
+    list(part.id, part.pixels, (part.traits & Part::kNeverHidden) != 0 ? 0 : part.nearKey, part.farKey);
+  } else if (culling_.frustum) {
+    blendedSink_->add(record_, part);
+  } else {
+    blendedSink_->add(record_, {part.id, window_, part.nearKey, part.farKey, part.order, part.traits});
+  }
+}
 
 void gather(const Submissions& submissions, ItemSink& sink, Survey* survey) {
   Survey unwanted;
-  Gatherer gatherer(submissions, sink, survey != nullptr ? *survey : unwanted, survey != nullptr);
+  Gatherer gatherer(submissions, survey != nullptr ? submissions.view.frame : sink.window,
+                    survey != nullptr ? *survey : unwanted, &sink, nullptr);
   for (uint32_t offset = 0; offset < submissions.size(); offset += submissions.at(offset).size) {
     gatherer.add(submissions.at(offset), offset);
+  }
+}
+
+void gatherBlended(const Submissions& submissions, BlendedSink& sink) {
+  Survey unwanted;
+  Gatherer gatherer(submissions, sink.window, unwanted, nullptr, &sink);
+  for (uint32_t offset = 0; offset < submissions.size(); offset += submissions.at(offset).size) {
+    if (submissions.at(offset).blends != 0) gatherer.add(submissions.at(offset), offset);
   }
 }
 

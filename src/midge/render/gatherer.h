@@ -57,6 +57,69 @@ struct Survey {
   FrameStats stats;
 };
 
+/// Takes the blended parts that reach its window.
+class BlendedSink {
+ public:
+  virtual void add(uint32_t record, const Part& part) = 0;
+
+  PixelRect window;
+
+ protected:
+  ~BlendedSink() = default;
+};
+
+/// Walks the submissions for one sink.
+class Gatherer {
+ public:
+  Gatherer(const Submissions& submissions, const PixelRect& window, Survey& survey, ItemSink* sink,
+           BlendedSink* blendedSink)
+      : view_(submissions.view),
+        culling_(submissions.culling),
+        sink_(sink),
+        blendedSink_(blendedSink),
+        survey_(survey),
+        window_(window) {}
+
+  void add(const Record& record, uint32_t offset);
+
+  const View& view() const { return view_; }
+  const PixelRect& window() const { return window_; }
+  /// Which parts are wanted. The others may be left out, unless `isSurveying`: the depth range has to hold them all.
+  bool wantsBlended() const { return blendedSink_ != nullptr; }
+  bool isSurveying() const { return &window_ == &view_.frame; }
+  void add(const Part& part) {
+    note(part.nearKey, part.farKey);
+    addNoted(part);
+  }
+  /// The same, with no effect on the depth range.
+  void addNoted(const Part& part);
+  /// The depth range must not depend on the culling switches, so it follows what is in view and not what is listed.
+  MIDGE_INLINE void note(uint32_t nearKey, uint32_t farKey) {
+    survey_.nearKey = lesser(survey_.nearKey, nearKey);
+    survey_.farKey = greater(survey_.farKey, farKey);
+  }
+  MIDGE_INLINE bool usesCones(const Pose& pose) const {
+    return (pose.flags & Pose::kHasEye) != 0 && culling_.cones && !pose.mesh->twoSided();
+  }
+
+ private:
+  void list(uint32_t part, PixelRect pixels, uint32_t nearKey, uint32_t farKey, Item::Timing timing = Item::kLate);
+  void addObject(const Pose& pose, uint32_t firstPart);
+  void addByChunks(const PropField& field, uint32_t index, bool isInView, bool needsEye);
+  void addPlacements(const PropField& field, uint32_t first, uint32_t end);
+  void addField(const PropField& field);
+
+  const View& view_;
+  const Culling culling_;
+  ItemSink* sink_;
+  BlendedSink* blendedSink_;
+  Survey& survey_;
+  const PixelRect& window_;
+  uint32_t record_ = 0;
+};
+
+void gatherBlended(const Submissions& submissions, BlendedSink& sink);
+
 /// Gives the sink every item in its window. With a survey it looks at the whole frame as well, and fills that in.
 void gather(const Submissions& submissions, ItemSink& sink, Survey* survey);
 

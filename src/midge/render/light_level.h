@@ -10,6 +10,11 @@ MIDGE_INLINE uint32_t litSide(int32_t level, bool isBack) {
   return wrapping(greater<int32_t>(isBack ? -level : level, 0));
 }
 
+/// For a light vector (x, y, z). The normal may be a little too long.
+MIDGE_INLINE int32_t plainLevel(const PlainNormal& normal, int32_t x, int32_t y, int32_t z) {
+  return within<int32_t>((normal.xyz[0] * x + normal.xyz[1] * y + normal.xyz[2] * z) >> 20, -255, 255);
+}
+
 /// Scales a vector, which must not be zero, so that its largest component has 14 bits.
 MIDGE_INLINE void toFourteenBits(int32_t& x, int32_t& y, int32_t& z) {
   const int32_t gain = 31 - bitWidth(wrapping(magnitude(x) | magnitude(y) | magnitude(z)));

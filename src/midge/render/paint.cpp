@@ -139,7 +139,7 @@ MIDGE_INLINE void LitColor::set(Color color, const LightColors& light) {
   saturates = brightest > 0x1'0000 + 400;  // Below that, rounding still gives a channel's highest value.
 }
 
-void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, const LightColors& light) {
+void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, bool isUnlit, const LightColors& light) {
   static constexpr LightColors kUnlit = [] {
     LightColors unlit{};
     for (uint32_t& channel : unlit.ambient) channel = 256;
@@ -148,12 +148,13 @@ void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, const LightC
   const MeshHeader& header = mesh.header();
   chunk = mesh.chunkView(chunkIndex);
   const SubMesh& part = mesh.subMesh(chunk.chunk().subMesh);
-  if (&part == boundPart && &mesh == boundMesh && tint == boundTint) return;
+  if (&part == boundPart && &mesh == boundMesh && tint == boundTint && isUnlit == boundUnlit) return;
   boundMesh = &mesh;
   boundPart = &part;
   boundTint = tint;
+  boundUnlit = isUnlit;
 
-  shading = (part.flags & kSubMeshUnlit) != 0 ? Shading::kUnlit : mesh.shading();
+  shading = isUnlit || (part.flags & kSubMeshUnlit) != 0 ? Shading::kUnlit : mesh.shading();
   if (shading == Shading::kSmooth && ((header.attributes & kVertexNormals) == 0 || (part.flags & kSubMeshFlat) != 0)) {
     shading = Shading::kFlat;
   }
@@ -163,7 +164,9 @@ void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, const LightC
   color.set(own, shading == Shading::kUnlit ? kUnlit : light);
 
   texture = mesh.textureOf(part);
-  isOneColor = false;
+  quadPainter = nullptr;
+  faceColor = nullptr;
+  namesCorners = false;
   if (texture != nullptr) {
     bindTexture(*this, header);
   } else if (hasColors) {
@@ -175,7 +178,7 @@ void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, const LightC
     rampKey = key;
   } else {
     painters = {nullptr, paintFlat};
-    isOneColor = true;
+    quadPainter = paintFlat;
   }
 }
 

@@ -56,13 +56,27 @@ struct TexturePainters {
 void paintFlat(Paint& paint, const SmallQuad& quad);
 void paintFlat(Paint& paint, const WideTriangle& triangle);
 
+using QuadPainter = void (*)(Paint&, const SmallQuad&);
+constexpr QuadPainter kFlatQuads = paintFlat;
+
+/// A Style may change any of it after `bind`, and then calls `forgetBinding`.
+///
+/// With `namesCorners`, painters find their own values for a face. A SmallTriangle's corners have their vertex's
+/// `index`. Every corner of a WideTriangle has the three vertices in `color`, and in `u` and `v` the weights of the
+/// second and the third, of kWholeWeight. Both have the face's number in `pixel`, plus kMaxChunkFaces if it is seen
+/// from behind.
 struct Paint {
   Target target;
   Painters painters;
+  /// If not null, each face has one colour, and this stands in for the painter of small ones.
+  QuadPainter quadPainter;
+  /// If not null, it gives such a face's `pixel`, from its vertices and its number as above.
+  uint32_t (*faceColor)(Paint&, uint32_t a, uint32_t b, uint32_t c, uint32_t numberAndSide);
+  const void* context;  ///< For a Style's painters.
   ChunkView chunk;
   LitColor color;
   Shading shading;  ///< As it is drawn: never smooth without normals.
-  bool isOneColor;  ///< Whether each triangle has just one.
+  bool namesCorners;
   bool twoSided;
   bool hasColors;
 
@@ -76,6 +90,7 @@ struct Paint {
   const Mesh* boundMesh;
   const SubMesh* boundPart;
   Color boundTint;
+  bool boundUnlit;
   uint32_t rampKey;
   uint16_t ramp[kRampSize];
   const uint16_t* litPaletteSource;
@@ -88,7 +103,20 @@ struct Paint {
     rampKey = 0;
     litPaletteSource = nullptr;
   }
-  void bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, const LightColors& light);
+  void forgetBinding() { boundPart = nullptr; }
+  /// Has `own` paint each face with `namesCorners`. No light is worked out for them.
+  void takeOver(const Painters& own, const void* ownContext, bool showsBacks) {
+    forgetBinding();
+    painters = own;
+    context = ownContext;
+    quadPainter = nullptr;
+    shading = Shading::kUnlit;
+    namesCorners = true;
+    twoSided = showsBacks;
+    texture = nullptr;
+    hasColors = false;
+  }
+  void bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, bool isUnlit, const LightColors& light);
   /// A vertex with all its attributes.
   WideVertex widened(const ScreenVertex& vertex) const;
   /// Draws a small triangle with the wide painter.

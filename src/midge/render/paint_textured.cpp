@@ -2,7 +2,7 @@
 #include "midge/base/tuned.h"
 
 #include "midge/raster/runs.h"
-#include "midge/raster/walker.h"
+#include "midge/raster/varyings.h"
 #include "midge/render/paint.h"
 
 namespace midge::detail {
@@ -56,14 +56,6 @@ MIDGE_INLINE void paintRuns(const Paint& paint, const WideSetup& setup, const Wi
                             PerspectiveRuns<Shader>& runs) {
   fitPerspective(paint, setup, triangle.corners, runs.map);
   drawRuns(paint.target, triangle, setup.depth(triangle.corners), runs);
-}
-
-/// Whether affine mapping would move the texture by more than about half a pixel.
-MIDGE_INLINE bool needsPerspective(const ScreenVertex (&v)[3]) {
-  const auto size = [](int32_t value) MIDGE_INLINE_LAMBDA { return value ^ value >> 31; };
-  const int32_t span = size(v[1].x - v[0].x) | size(v[2].x - v[0].x) | size(v[1].y - v[0].y) | size(v[2].y - v[0].y);
-  const int32_t rise = size(v[1].depth - v[0].depth) | size(v[2].depth - v[0].depth);
-  return span * rise > v[0].depth * 32;
 }
 
 /// Fits the planes of a DimmedTexelShader, unless the triangle needs perspective.

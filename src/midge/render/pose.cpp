@@ -61,6 +61,7 @@ MIDGE_COLD bool Stance::set(const Transform& transform) {
 // Only the position is worked out in floats, as each costs some sixty instructions without an FPU.
 bool Pose::set(const Stance& stance, const Mesh& level, const View& view, const int32_t (&worldToLight)[3]) {
   mesh = &level;
+  style = nullptr;
   flags = 0;
   int32_t shapeQ30[3][3];
   const Vector3* const columns[3] = {&stance.shape.x, &stance.shape.y, &stance.shape.z};

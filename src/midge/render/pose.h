@@ -32,18 +32,22 @@ struct Stance {
   bool set(const Transform& transform);
 };
 
+class Style;
+
 struct Pose {
   enum Flag : uint8_t {
     kMirrored = 1,
     kStretched = 2,  ///< It is not just turned and scaled, so normals need `normalMatrixQ14`.
     kHasEye = 4,
     kOutOfView = 8,  ///< Here only because frustum culling is off.
+    kUnlit = 16,
   };
 
   /// Clip x, y and w, in units of 2^-exponent, from a lattice point (x, y, z, 1), modulo 2^32. Being exact, it gives a
   /// position the same result from every chunk that has it, so no cracks open.
   int32_t matrix[3][4];
   const Mesh* mesh;
+  const Style* style;  ///< Null for the mesh's plain look.
   int32_t eye[3];      ///< On the lattice; if very far, moved closer along the same line.
   int32_t wPerGap;     ///< What is in view and n lattice steps from the eye has w of at least n times this.
   int16_t toLight[3];  ///< Of kLightLength, in the mesh's axes; if stretched, in the world's.

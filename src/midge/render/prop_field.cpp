@@ -99,6 +99,7 @@ void PropField::pose(const Placement& placement, Pose& pose) const {
   const int32_t sideGain = gainFor(greater(greater(reach(0), reach(1)), perspective ? reach(2) : range_.flatW + 1));
   const int32_t depthGain = perspective ? sideGain : gainFor(reach(2));
   pose.mesh = level.mesh;
+  pose.style = style;
   pose.exponent = static_cast<int8_t>(exponent_ + depthGain);
   pose.sideExponent = static_cast<int8_t>(exponent_ + sideGain);
   pose.color = placement.color;

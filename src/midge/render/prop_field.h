@@ -21,6 +21,9 @@ struct PropLevel {
 /// What drawing calls is virtual, so that a program without placements does not link it.
 class PropField {
  public:
+  const Style* style = nullptr;  ///< Of every placement.
+  uint32_t levelCount = 0;
+
   /// Chooses the units. `reach` is the farthest that a prop extends from its position. False if they cannot hold the
   /// set.
   bool set(const PlacementSet& placements, const View& view, const int32_t (&worldToLight)[3], float reach);
@@ -29,6 +32,9 @@ class PropField {
   void linkLevels(uint32_t index, uint32_t coarser, float distance);
 
   const PlacementSet& placements() const { return set_; }
+  /// Its props' detail levels, whose meshes are null if they cannot be drawn.
+  const PropLevel* begin() const { return levels(); }
+  const PropLevel* end() const { return levels() + levelCount; }
   const ClipRange& range() const { return range_; }
   int32_t exponent() const { return exponent_; }
 

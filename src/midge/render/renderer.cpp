@@ -21,6 +21,7 @@ namespace {
 
 using detail::Crew;
 using detail::Frame;
+using detail::Submissions;
 
 /// With what aligning the caller's memory may cost.
 constexpr size_t kFrameBytes = sizeof(Frame) + Crew::kAlignment - 1;
@@ -65,19 +66,29 @@ void Renderer::beginFrame(const Camera& camera) {
   if (!status || frame.isOpen) frame.status = status;
   stats_.failed = !status;
   frame.isOpen = true;
+  for (const Starter starter : starters_) {
+    if (status && starter != nullptr) report(starter(*this, frame.submissions));
+  }
 }
 
-template <class... Arguments>
-void Renderer::submit(const Arguments&... arguments) {
-  if (frame_ == nullptr || (frame_->isOpen && stats_.failed)) return;
-  keepFirst(frame_->status,
-            frame_->isOpen ? frame_->submissions.add(stats_, arguments...) : Status{Error::kNotInFrame});
+detail::Submissions* Renderer::openSubmissions() {
+  if (frame_ == nullptr) return nullptr;
+  if (!frame_->isOpen) report({Error::kNotInFrame});
+  return frame_->isOpen && !stats_.failed ? &frame_->submissions : nullptr;
 }
 
-void Renderer::draw(const MeshInstance& instance) { submit(instance, nullptr); }
-void Renderer::draw(const MeshInstance& instance, const Transform& parent) { submit(instance, &parent); }
+void Renderer::report(const Status& status) { keepFirst(frame_->status, status); }
+
+void Renderer::draw(const MeshInstance& instance) {
+  extend([&](Submissions& submissions, FrameStats& stats) { return submissions.add(stats, instance, nullptr); });
+}
+void Renderer::draw(const MeshInstance& instance, const Transform& parent) {
+  extend([&](Submissions& submissions, FrameStats& stats) { return submissions.add(stats, instance, &parent); });
+}
 void Renderer::draw(const MeshInstance* instance) { instance != nullptr ? draw(*instance) : draw(MeshInstance()); }
-void Renderer::drawProps(const PlacementSet& set) { submit(set); }
+void Renderer::drawProps(const PlacementSet& set) {
+  extend([&](Submissions& submissions, FrameStats& stats) { return submissions.add(stats, set); });
+}
 
 Status Renderer::endFrame(BandSink& sink) { return drawBands(&sink, {nullptr, 0, sink.byteOrder()}); }
 

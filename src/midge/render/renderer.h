@@ -21,7 +21,8 @@ namespace midge {
 
 namespace detail {
 struct Frame;
-}
+class Submissions;
+}  // namespace detail
 
 struct RendererConfig {
   static constexpr int kMaxSide = 4096;
@@ -58,6 +59,13 @@ class Renderer {
   // These hold from the next beginFrame on.
   void setBackground(Color color) { background_ = color; }
   void setLight(const Light& light) { light_ = light; }
+  /// More lights. The array stays the caller's, and each beginFrame reads it.
+  void setLamps(const Lamp* lamps, uint32_t count);
+  /// Ambient light has this colour from below and the light's `ambientColor` from above, mixed by the normal's Y.
+  void setGroundColor(Color color);
+  void clearGroundColor() { hasGroundColor_ = false; }
+  /// Hides the steps between RGB565's colours on everything that is smoothly lit or textured.
+  void setDithering(bool on);
   void setCulling(const Culling& culling) { culling_ = culling; }
   /// A coarser detail level is drawn where its error is at most this many pixels. The default is 0.5.
   void setDetailError(float pixels) { detailError_ = pixels; }
@@ -79,9 +87,22 @@ class Renderer {
 
   const FrameStats& stats() const { return stats_; }
 
+  /// For features: calls `Status submit(detail::Submissions&, FrameStats&)` if a frame is open and sound, and keeps
+  /// its error for endFrame.
+  template <class Submit>
+  void extend(Submit&& submit) {
+    if (detail::Submissions* submissions = openSubmissions()) report(submit(*submissions, stats_));
+  }
+
  private:
-  template <class... Arguments>
-  void submit(const Arguments&... arguments);
+  /// A lasting setting's part of beginFrame. Its setter names it, so that it is linked only if used.
+  using Starter = Status (*)(const Renderer&, detail::Submissions&);
+  enum StarterSlot : uint8_t { kLightsStarter, kStarters };
+
+  static Status startLights(const Renderer& renderer, detail::Submissions& submissions);
+  detail::Submissions* openSubmissions();
+  void report(const Status& status);
+
   Status drawBands(BandSink* sink, FrameBuffer buffer);
 
   detail::Frame* frame_ = nullptr;
@@ -89,9 +110,15 @@ class Renderer {
   Status setup_;
   FrameStats stats_;
   Light light_;
+  const Lamp* lamps_ = nullptr;
+  uint32_t lampCount_ = 0;
+  Color groundColor_;
+  bool hasGroundColor_ = false;
+  bool dithering_ = false;
   Color background_;
   Culling culling_;
   float detailError_ = 0.5F;
+  Starter starters_[kStarters] = {};
 };
 
 }  // namespace midge

@@ -3,8 +3,6 @@
 
 #include "midge/render/submissions.h"
 
-#include <new>
-
 namespace midge::detail {
 namespace {
 
@@ -33,6 +31,13 @@ Status checkProp(const Mesh* mesh) {
   return status;
 }
 
+MIDGE_INLINE const Dresser* dresserOf(const MeshInstance& instance, const Dresser* otherwise) {
+  if (instance.lightmap() != nullptr) return instance.lightmap()->dresser;
+  if (instance.materials() != nullptr) return instance.materials()->dresser();
+  const Mesh& mesh = *instance.mesh();
+  return mesh.materials() != nullptr || otherwise == nullptr ? mesh.dresser() : otherwise;
+}
+
 /// The level after `mesh`, which is level number `depth`, if it is one that can be drawn as a prop.
 const Mesh* coarserProp(const Mesh* mesh, int depth) {
   return depth < kMaxLevels && mesh->coarser() != nullptr && checkProp(mesh->coarser()) ? mesh->coarser() : nullptr;
@@ -45,6 +50,10 @@ MIDGE_COLD Status Submissions::begin(const Camera& camera, const Light& frameLig
   space_ = &space;
   isComplete_ = true;
   size_ = 0;
+  used_ = 0;
+  firstPass = lastLinked_ = nullptr;
+  observer = nullptr;
+  dresser = nullptr;
   detailError_ = detailError;
   if (!view.set(camera, width, height)) return {Error::kBadCamera};
   const float strength = length(frameLight.direction);
@@ -57,16 +66,30 @@ MIDGE_COLD Status Submissions::begin(const Camera& camera, const Light& frameLig
   return {};
 }
 
-void* Submissions::append(size_t bytes, bool isField) {
+void* Submissions::append(size_t bytes, Record::Kind kind) {
   const size_t offset = size_;
   size_ += sizeof(Record) + bytes;
   isComplete_ = isComplete_ && (size_ <= space_->capacity || space_->grow(size_));
   if (!isComplete_) return nullptr;
-  return new (space_->start + offset) Record{static_cast<uint32_t>(size_ - offset) & INT32_MAX, isField} + 1;
+  return new (space_->start + offset) Record{static_cast<uint32_t>(size_ - offset) & 0x1FFF'FFFFU, 0, kind & 3U} + 1;
+}
+
+void Submissions::link(BandPass& pass, BandPass::Stage stage) {
+  BandPass** at = lastLinked_ != nullptr && lastLinked_->stage <= stage ? &lastLinked_->next : &firstPass;
+  while (*at != nullptr && (*at)->stage <= stage) at = &(*at)->next;
+  pass.stage = stage;
+  pass.next = *at;
+  *at = lastLinked_ = &pass;
+}
+
+MIDGE_INLINE void Submissions::prepareFor(const Mesh& mesh) {
+  if (MIDGE_UNLIKELY(mesh.source() != nullptr) && isFirstUse(kChunkScratch))
+    chunkScratch = static_cast<ChunkScratch*>(append(sizeof(ChunkScratch) * workers(), Record::kOther));
 }
 
 Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const Transform* parent) {
   ++stats.objectsSubmitted;
+  lastPose_ = nullptr;
   if (!instance.visible()) {
     ++stats.objectsHidden;
     return {};
@@ -83,10 +106,16 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   if (!(parent != nullptr ? stance.set(*parent * instance.transform()) : stance.set(instance))) return refuse({});
   // Shear can stretch a direction by up to the square root of 3 times the longest axis.
   const float stretch = stance.size * (parent == nullptr || stance.isRigid ? 1.005F : 1.74F);
-  const Vector3 center =
-      view.relativeToClip((parent != nullptr ? *parent * instance.center() : instance.center()) - view.eye);
+  const Vector3 worldCenter = parent != nullptr ? *parent * instance.center() : instance.center();
+  const Vector3 center = view.relativeToClip(worldCenter - view.eye);
   const float radius = mesh->radius() * stretch;
   if (!isFinite(center.x + center.y + center.z + radius)) return refuse({});
+  prepareFor(*mesh);
+  if (MIDGE_UNLIKELY(observer != nullptr || instance.aura() != nullptr)) {
+    const Subject subject{instance, stance, worldCenter, radius};
+    if (observer != nullptr) observer->see(*this, subject);
+    if (instance.aura() != nullptr) instance.aura()(*this, subject);
+  }
   const bool isInView = view.maySee(center, radius);
   if (!isInView && culling.frustum) return {};
 
@@ -97,7 +126,7 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
     if (const Status status = check(mesh); !status) return refuse(status);
   }
 
-  void* memory = append(sizeof(Pose), false);
+  void* memory = append(sizeof(Pose), Record::kPose);
   if (memory == nullptr) return {};
   Pose& pose = *new (memory) Pose;
   if (!pose.set(stance, *mesh, view, toLight_)) {
@@ -105,12 +134,21 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
     return refuse({});
   }
   pose.color = instance.color();
+  if (instance.emissive()) pose.flags |= Pose::kUnlit;
   if (!isInView) pose.flags |= Pose::kOutOfView;
+  if (const Dresser* own = dresserOf(instance, dresser); MIDGE_UNLIKELY(own != nullptr)) {
+    if (const Status status = own->dressInstance(*this, instance, pose); !status) {
+      recordOf(&pose).kind = Record::kOther;
+      return refuse(status);
+    }
+  }
+  lastPose_ = &pose;
   return {};
 }
 
 MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
   stats.objectsSubmitted += set.count;
+  lastField_ = nullptr;
   if (set.count == 0) return {};
   if (set.placements == nullptr || set.count > kMaxPlacements || (set.props == nullptr && set.propCount != 0))
     return {Error::kBadPlacementSet};
@@ -119,6 +157,7 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
   const uint32_t props = lesser<uint32_t>(set.propCount, 256);
   uint32_t levels = props;
   float reach = 0;
+  const Dresser* own = set.materials != nullptr ? set.materials->dresser() : dresser;
   for (uint32_t i = 0; i < props; ++i) {
     const Status status = checkProp(set.props[i]);
     if (!status && result) result = status;
@@ -129,11 +168,14 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
           absolute(mesh->latticeOrigin()) + Vector3(extent[0] + 2, extent[1] + 2, extent[2] + 2) * mesh->latticeStep();
       reach = greater(reach, 2 * largest(corner));
       if (depth != 0) ++levels;
+      if (own == nullptr || mesh->materials() != nullptr) own = mesh->dresser();
+      prepareFor(*mesh);
     }
   }
 
+  if (observer != nullptr) observer->see(*this, set);
   const size_t before = size_;
-  void* memory = append(sizeof(PropField) + levels * sizeof(PropLevel), true);
+  void* memory = append(sizeof(PropField) + levels * sizeof(PropLevel), Record::kField);
   if (memory == nullptr) return result;
   PropField& field = *new (memory) PropField;
   if (!field.set(set, view, toLight_, reach)) {
@@ -152,6 +194,12 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
       field.setLevel(spare, mesh, view);
     }
   }
+  field.levelCount = levels;
+  if (const Status status = own != nullptr ? own->dressField(*this, field) : Status{}; !status) {
+    recordOf(&field).kind = Record::kOther;
+    return status;
+  }
+  lastField_ = &field;
   return result;
 }
 

@@ -1,19 +1,34 @@
 // What the application submitted for one frame. Workers only read it.
 #pragma once
 
+#include <new>
+
+#include "midge/render/extension.h"
 #include "midge/render/paint.h"
 #include "midge/render/prop_field.h"
 #include "midge/render/renderer.h"
 
 namespace midge::detail {
 
-/// The head of each submission. A Pose follows it, or a PropField with its levels.
+/// The head of each submission.
 struct alignas(void*) Record {
-  uint32_t size : 31;  ///< Bytes to the next record.
-  uint32_t isField : 1;
+  /// What follows it.
+  enum Kind : uint8_t {
+    kPose,
+    kField,  ///< A PropField with its levels.
+    kDrawable,
+    kOther,  ///< Whatever those and the passes refer to.
+  };
+
+  uint32_t size : 29;  ///< Bytes to the next record.
+  uint32_t blends : 1;
+  uint32_t kind : 2;
 
   const Pose& pose() const { return *reinterpret_cast<const Pose*>(this + 1); }
   const PropField& field() const { return *reinterpret_cast<const PropField*>(this + 1); }
+  const Drawable& drawable() const { return *reinterpret_cast<const Drawable*>(this + 1); }
+  /// From Item::part.
+  uint32_t chunkOf(uint32_t part) const { return kind == kField ? part % kMaxPropChunks : part; }
 };
 
 constexpr size_t kInstanceRecordSize = sizeof(Record) + sizeof(Pose);
@@ -23,9 +38,12 @@ class SubmissionSpace {
  public:
   uint8_t* start = nullptr;
   size_t capacity = 0;
+  int workerCount = 1;
 
   /// Tries to raise the capacity to `bytes`.
   virtual bool grow(size_t bytes) = 0;
+  /// How high the bands will be if nothing more is submitted. More can only make them lower.
+  virtual int rowsFor(size_t submitted) const = 0;
 
  protected:
   ~SubmissionSpace() = default;
@@ -38,6 +56,17 @@ class Submissions {
   Culling culling;
   uint16_t background;
 
+  // Features set these. Each frame starts with none.
+  BandPass* firstPass;
+  Observer* observer;
+  const Dresser* dresser;      ///< For objects that have none of their own.
+  ChunkScratch* chunkScratch;  ///< One for each worker, once a mesh has a source.
+
+  /// What a frame needs only one of.
+  enum Single : uint8_t { kChunkScratch, kBlendedPass, kLighting, kSingles };
+  /// For their owners to keep them in. They mean nothing before `isFirstUse`.
+  void* singles[kSingles];
+
   /// Starts an empty list.
   Status begin(const Camera& camera, const Light& frameLight, int width, int height, float detailError,
                SubmissionSpace& space);
@@ -45,18 +74,77 @@ class Submissions {
   Status add(FrameStats& stats, const MeshInstance& instance, const Transform* parent);
   Status add(FrameStats& stats, const PlacementSet& set);
 
+  /// What the last `add` made; null if it was culled or refused, or there was no room.
+  Pose* lastPose() const { return lastPose_; }
+  PropField* lastField() const { return lastField_; }
+
+  // Each of these returns null when there is no room. The frame then draws nothing and reports what it needs.
+  /// With `extraBytes` right after it.
+  template <class T, class... Arguments>
+  T* make(size_t extraBytes, const Arguments&... arguments) {
+    return makeAs<T>(Record::kOther, extraBytes, arguments...);
+  }
+  /// Drawable must be its first base.
+  template <class T, class... Arguments>
+  T* addDrawable(size_t extraBytes, const Arguments&... arguments) {
+    return makeAs<T>(Record::kDrawable, extraBytes, arguments...);
+  }
+  /// It runs after those of its stage that were added before it.
+  template <class T, class... Arguments>
+  T* addPass(BandPass::Stage stage, const Arguments&... arguments) {
+    T* pass = make<T>(0, arguments...);
+    if (pass != nullptr) link(*pass, stage);
+    return pass;
+  }
+  /// The same for a pass from `make`.
+  void link(BandPass& pass, BandPass::Stage stage);
+  /// An array to index by `Canvas::worker`, whose elements may change while bands are drawn.
+  template <class T>
+  T* makeForWorkers() {
+    static_assert(alignof(T) <= alignof(Record));
+    T* all = static_cast<T*>(append(sizeof(T) * workers(), Record::kOther));
+    for (int i = 0; all != nullptr && i < workers(); ++i) new (all + i) T;
+    return all;
+  }
+
+  /// True once in a frame.
+  bool isFirstUse(Single single) {
+    const uint32_t before = used_;
+    used_ |= 1U << single;
+    return used_ != before;
+  }
+  int workers() const { return space_->workerCount; }
+  int mostBandRows() const { return space_->rowsFor(size_); }
+  /// The way to the sun in the world, of four times kLightLength.
+  const int32_t (&toLight() const)[3] { return toLight_; }
+  float detailError() const { return detailError_; }
+
   /// The bytes that the records take, or would: past the capacity they are only counted.
   size_t size() const { return size_; }
   bool isComplete() const { return isComplete_; }
   const Record& at(size_t offset) const { return *reinterpret_cast<const Record*>(space_->start + offset); }
+  Record& recordOf(const void* submitted) {
+    return reinterpret_cast<Record*>(space_->start + (static_cast<const uint8_t*>(submitted) - space_->start))[-1];
+  }
 
  private:
+  template <class T, class... Arguments>
+  T* makeAs(Record::Kind kind, size_t extraBytes, const Arguments&... arguments) {
+    static_assert(alignof(T) <= alignof(Record));
+    void* memory = append((sizeof(T) + extraBytes + alignof(Record) - 1) & ~(alignof(Record) - 1), kind);
+    return memory != nullptr ? new (memory) T(arguments...) : nullptr;
+  }
+  void prepareFor(const Mesh& mesh);
   /// Null when there is no room.
-  void* append(size_t bytes, bool isField);
+  void* append(size_t bytes, Record::Kind kind);
 
   int32_t toLight_[3];
   float detailError_;
   SubmissionSpace* space_;
+  BandPass* lastLinked_;
+  Pose* lastPose_;
+  PropField* lastField_;
+  uint32_t used_;
   bool isComplete_;
   size_t size_;
 };

@@ -35,11 +35,10 @@ void MeshInstance::setEuler(float pitch, float yaw, float roll) {
 void MeshInstance::computeBounds() const {
   stale_ = false;
   center_ = position_;
-  radius_ = 0;
+
   if (mesh_ == nullptr) return;
-  meshVersion_ = mesh_->version();
+  meshVersion_ = mesh_->version() & kVersionMask;
   center_ += rotation_ * (mesh_->center() * scale_);
-  radius_ = mesh_->radius() * largest(absolute(scale_));
 }
 
 }  // namespace midge

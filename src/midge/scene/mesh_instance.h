@@ -3,15 +3,31 @@
 #include <cstdint>
 
 #include "midge/math/transform.h"
+#include "midge/mesh/lightmap.h"
 #include "midge/mesh/mesh.h"
 
 namespace midge {
 
+namespace detail {
+class Submissions;
+struct Subject;
+/// Submits an instance's glow and blob shadow.
+using Aura = void (*)(Submissions&, const Subject&);
+void submitAura(Submissions& submissions, const Subject& subject);
+}  // namespace detail
+
 /// One object in a scene: a mesh that is scaled, then turned, then moved. The mesh stays the caller's.
 class MeshInstance {
  public:
-  explicit MeshInstance(const Mesh* mesh = nullptr) : mesh_(mesh) {}
-  explicit MeshInstance(const Mesh& mesh) : mesh_(&mesh) {}
+  explicit MeshInstance(const Mesh* mesh = nullptr)
+      : mesh_(mesh),
+        meshVersion_(0),
+        stale_(true),
+        visible_(true),
+        castsShadows_(true),
+        blobShadow_(false),
+        emissive_(false) {}
+  explicit MeshInstance(const Mesh& mesh) : MeshInstance(&mesh) {}
   explicit MeshInstance(const Mesh&&) = delete;
 
   void setMesh(const Mesh* mesh) {
@@ -36,6 +52,24 @@ class MeshInstance {
   /// Multiplies the mesh's own colours. The default is white.
   void setColor(Color color) { color_ = color; }
   void setVisible(bool visible) { visible_ = visible; }
+  /// A Material, or one for each sub-mesh, in place of the mesh's; null for the mesh's. They stay the caller's.
+  void setMaterial(const Materials* materials) { materials_ = materials; }
+  /// Baked light in place of the frame's; null for none. It stays the caller's.
+  void setLightmap(const Lightmap* lightmap) { lightmap_ = lightmap; }
+  /// It casts projected shadows if both it and its mesh do, as they do by default.
+  void setCastShadows(bool on) { castsShadows_ = on; }
+  /// A soft shadow on whatever is beneath it.
+  void setBlobShadow(bool on) {
+    blobShadow_ = on;
+    updateAura();
+  }
+  /// Draws it unlit, with a glow around it. `intensity` is from 0, which gives no glow, to 4.
+  void setEmissive(bool on, Color glow = Color::white(), float intensity = 1) {
+    emissive_ = on;
+    glowColor_ = glow.toRgb565();
+    glowIntensity_ = static_cast<uint8_t>(intensity > 0 ? detail::lesser(intensity, 4.0F) * kGlowUnit + 0.5F : 0);
+    updateAura();
+  }
 
   const Mesh* mesh() const { return mesh_; }
   const Vector3& position() const { return position_; }
@@ -43,6 +77,15 @@ class MeshInstance {
   const Vector3& scale() const { return scale_; }
   Color color() const { return color_; }
   bool visible() const { return visible_; }
+  const Materials* materials() const { return materials_; }
+  const Lightmap* lightmap() const { return lightmap_; }
+  bool castsShadows() const { return castsShadows_; }
+  bool blobShadow() const { return blobShadow_; }
+  bool emissive() const { return emissive_; }
+  /// As RGB565 holds it.
+  Color glowColor() const { return Color::fromRgb565(glowColor_); }
+  float glowIntensity() const { return static_cast<float>(glowIntensity_) * (1 / kGlowUnit); }
+  detail::Aura aura() const { return aura_; }
   /// From mesh space to the world.
   Transform transform() const { return {rotation_.scaled(scale_), position_}; }
 
@@ -51,15 +94,18 @@ class MeshInstance {
     refresh();
     return center_;
   }
-  float radius() const {
-    refresh();
-    return radius_;
-  }
+  float radius() const { return mesh_ != nullptr ? mesh_->radius() * largest(absolute(scale_)) : 0; }
 
  private:
+  static constexpr float kGlowUnit = 60;
+  static constexpr uint16_t kVersionMask = 2047;
+
   void refresh() const {
-    if (stale_ || (mesh_ != nullptr && mesh_->version() != meshVersion_)) computeBounds();
+    if (stale_ ||
+        (mesh_ != nullptr && ((mesh_->version() & kVersionMask) != meshVersion_ || mesh_->source() != nullptr)))
+      computeBounds();
   }
+  void updateAura() { aura_ = blobShadow_ || emissive_ ? detail::submitAura : nullptr; }
   void computeBounds() const;
 
   const Mesh* mesh_;
@@ -67,11 +113,18 @@ class MeshInstance {
   Vector3 position_;
   Vector3 scale_{1, 1, 1};
   mutable Vector3 center_;
-  mutable float radius_ = 0;
-  mutable uint16_t meshVersion_ = 0;
-  mutable bool stale_ = true;
-  bool visible_ = true;
+  const Materials* materials_ = nullptr;
+  const Lightmap* lightmap_ = nullptr;
+  detail::Aura aura_ = nullptr;
   Color color_ = Color::white();
+  uint8_t glowIntensity_ = 0;
+  uint16_t glowColor_ = 0;
+  mutable uint16_t meshVersion_ : 11;
+  mutable bool stale_ : 1;
+  bool visible_ : 1;
+  bool castsShadows_ : 1;
+  bool blobShadow_ : 1;
+  bool emissive_ : 1;
 };
 
 static_assert(sizeof(void*) > 4 || sizeof(MeshInstance) <= 96);

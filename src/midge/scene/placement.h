@@ -40,6 +40,7 @@ struct PlacementSet {
   Vector3 origin{};     ///< Where position (0, 0, 0) is in the world.
   /// Optional: `placementIndexSize(count)` nodes from `buildPlacementIndex`. Without it a frame tests every placement.
   const PlacementNode* index = nullptr;
+  const Materials* materials = nullptr;  ///< Optional: in place of each prop's own.
 };
 
 /// How many nodes the index of `count` placements has: at most one for every four placements, and at least one.

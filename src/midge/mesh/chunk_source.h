@@ -1,0 +1,29 @@
+// Meshes whose chunks are made when they are needed: those that deform, and those drawn from the caller's arrays.
+#pragma once
+
+#include "midge/mesh/chunk_view.h"
+
+namespace midge::detail {
+
+/// Room for one chunk. A source fills the parts that it does not have ready somewhere else.
+struct alignas(4) ChunkScratch {
+  Chunk chunk;
+  uint16_t positions[kMaxChunkVertices][3];
+  PlainNormal normals[kMaxChunkVertices];
+  uint16_t uvs[1 + kMaxChunkVertices][2];
+  Color colors[kMaxChunkVertices];
+  uint8_t faces[3 * kMaxChunkFaces];
+};
+
+/// Its mesh has a header, sub-meshes and a table of chunks as any other, which culling reads and which must hold
+/// whatever `view` gives. A chunk's data offset is not used.
+class ChunkSource {
+ public:
+  /// Workers call it at the same time, each with its own scratch. Without `needsShape` only UVs and colours are read.
+  virtual ChunkView view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const = 0;
+
+ protected:
+  ~ChunkSource() = default;
+};
+
+}  // namespace midge::detail
