@@ -74,6 +74,16 @@ struct WideTriangle : PolygonHead {
   WideVertex corners[3];
 };
 
+struct WidePoint {
+  int32_t x;
+  int32_t y;
+};
+
+/// Any convex quad, which may reach a little past the guard band.
+struct WideQuad : PolygonHead {
+  WidePoint corners[4];
+};
+
 /// One row of the target.
 struct Row {
   // Where the polygon in hand starts and ends.

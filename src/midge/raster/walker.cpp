@@ -2,6 +2,8 @@
 
 #include "midge/raster/walker.h"
 
+#include <type_traits>
+
 #include "midge/math/lanes.h"
 
 namespace midge::detail {
@@ -70,6 +72,24 @@ MIDGE_INLINE void traceEdges(const Target& target, int32_t top, const Vertex (&v
   }
 }
 
+template <class Polygon>
+MIDGE_INLINE void traceWide(const Target& target, const Polygon& polygon) {
+  const auto& v = polygon.corners;
+  traceEdges<true>(target, polygon.top, v);
+  const auto isInside = [&target](const auto& corner) {
+    return corner.x >= target.left * 16 && corner.x <= target.right * 16;
+  };
+  if (isInside(v[0]) && isInside(v[1]) && isInside(v[2]) && isInside(v[std::extent_v<decltype(polygon.corners)> - 1]))
+    return;
+  const int32_t left = shiftLeft(target.left, 16);
+  const int32_t right = shiftLeft(target.right, 16);
+  const Row* const end = &target.row(lesser<int32_t>(polygon.bottom, target.bottom));
+  for (Row* row = &target.row(polygon.top); row != end; ++row) {
+    if (asSigned(row->leftQ16) < left) row->leftQ16 = wrapping(left);
+    if (asSigned(row->rightQ16) > right) row->rightQ16 = wrapping(right);
+  }
+}
+
 }  // namespace
 
 void trace(const Target& target, const SmallTriangle& triangle) {
@@ -78,20 +98,8 @@ void trace(const Target& target, const SmallTriangle& triangle) {
 
 void trace(const Target& target, const SmallQuad& quad) { traceEdges<false>(target, quad.top, quad.corners); }
 
-void trace(const Target& target, const WideTriangle& triangle) {
-  const auto& v = triangle.corners;
-  traceEdges<true>(target, triangle.top, v);
-  const auto isInside = [&target](const WideVertex& corner) {
-    return corner.x >= target.left * 16 && corner.x <= target.right * 16;
-  };
-  if (isInside(v[0]) && isInside(v[1]) && isInside(v[2])) return;
-  const int32_t left = shiftLeft(target.left, 16);
-  const int32_t right = shiftLeft(target.right, 16);
-  const Row* const end = &target.row(lesser<int32_t>(triangle.bottom, target.bottom));
-  for (Row* row = &target.row(triangle.top); row != end; ++row) {
-    if (asSigned(row->leftQ16) < left) row->leftQ16 = wrapping(left);
-    if (asSigned(row->rightQ16) > right) row->rightQ16 = wrapping(right);
-  }
-}
+void trace(const Target& target, const WideTriangle& triangle) { traceWide(target, triangle); }
+
+void trace(const Target& target, const WideQuad& quad) { traceWide(target, quad); }
 
 }  // namespace midge::detail

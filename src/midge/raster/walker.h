@@ -9,5 +9,6 @@ namespace midge::detail {
 void trace(const Target& target, const SmallTriangle& triangle);
 void trace(const Target& target, const SmallQuad& quad);
 void trace(const Target& target, const WideTriangle& triangle);
+void trace(const Target& target, const WideQuad& quad);
 
 }  // namespace midge::detail
