@@ -17,5 +17,7 @@
 #include "midge/render/renderer.h"
 #include "midge/scene/ray_cast.h"
 #include "midge/shapes/primitives.h"
+#include "midge/streams/pack_streams.h"
+#include "midge/streams/subdivided_box.h"
 #include "midge/world/draw_nodes.h"
 #include "midge/world/pixel_ray.h"

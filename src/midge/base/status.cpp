@@ -34,6 +34,32 @@ const char* Status::message() const {
       return "a polygon has over 250,000 corners, or its holes take over 200 million steps to join";
     case Error::kBadTolerance:
       return "the tolerance is negative or not finite";
+    case Error::kBadLayout:
+      return "the vertex layout repeats a name, has an attribute with the wrong number of components, or is too large";
+    case Error::kNoPositions:
+      return "the vertex layout has no attribute named \"position\"";
+    case Error::kWrongStreamCount:
+      return "the number of arrays is not the layout's number of streams";
+    case Error::kPartialVertex:
+      return "an array's size is not a whole number of the layout's vertices";
+    case Error::kUnequalStreams:
+      return "the streams hold different numbers of vertices";
+    case Error::kRangeOutOfBounds:
+      return "a range or an update lies past the mesh's indices or vertices";
+    case Error::kPartialPrimitive:
+      return "a range ends part of the way through a triangle or a line";
+    case Error::kPastCapacity:
+      return "an update goes past the mesh's capacity";
+    case Error::kNotDynamic:
+      return "a static stream mesh cannot be updated";
+    case Error::kBadPadding:
+      return "the padding leaves no room for a lightmap's charts";
+    case Error::kNotTriangles:
+      return "lines and points cannot be packed";
+    case Error::kBadBounds:
+      return "the bounds' low corner is above their high one";
+    case Error::kMissingAttribute:
+      return "a shader reads an attribute that the mesh does not have";
     case Error::kNotMidgeData:
       return "the bytes are not Midge data";
     case Error::kUnsupportedVersion:

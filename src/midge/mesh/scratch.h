@@ -45,8 +45,12 @@ class Scratch {
     capacity_ = count;
     return {};
   }
-  /// Makes room for an item after the first `used`, growing by half at a time.
-  Status reserveAfter(size_t used) { return used < capacity_ ? Status() : allocate(used + used / 2 + 16, used); }
+  /// Makes room for `more` items after the first `used`, growing by half at a time.
+  Status reserveAfter(size_t used, size_t more = 1) {
+    return used + more <= capacity_ ? Status() : allocate(used + used / 2 + more + 15, used);
+  }
+  /// Makes room for `count` items, and keeps none.
+  Status reserve(size_t count) { return count <= capacity_ ? Status() : allocate(count); }
   void release() {
     ::operator delete(items_);
     items_ = nullptr;

@@ -1,3 +1,4 @@
+#include "midge/shapes/box_sides.h"
 #include "midge/shapes/primitives.h"
 #include "midge/shapes/shape_buffer.h"
 
@@ -8,14 +9,8 @@ namespace {
 Status fillBox(ShapeBuffer& shape, const Vector3& size) {
   MIDGE_TRY(checkSizes({size.x, size.y, size.z}));
   MIDGE_TRY(shape.allocate(24, 12));
-  // Which way is right and which is up, as each side is seen from outside.
-  static constexpr Vector3 kSides[6][2] = {{{1, 0, 0}, {0, 1, 0}}, {{0, 0, -1}, {0, 1, 0}}, {{-1, 0, 0}, {0, 1, 0}},
-                                           {{0, 0, 1}, {0, 1, 0}}, {{1, 0, 0}, {0, 0, -1}}, {{1, 0, 0}, {0, 0, 1}}};
-  for (const auto& side : kSides) {
-    const auto corner = [&](float u, float v) {
-      const Vector3 unit = cross(side[0], side[1]) * 0.5F + side[0] * (u - 0.5F) + side[1] * (0.5F - v);
-      return PolygonCorner{unit * size, {u, v}};
-    };
+  for (const BoxSide& side : kBoxSides) {
+    const auto corner = [&](float u, float v) { return PolygonCorner{side.point(u - 0.5F, v - 0.5F) * size, {u, v}}; };
     shape.polygon({corner(0, 0), corner(0, 1), corner(1, 1), corner(1, 0)});
   }
   return {};

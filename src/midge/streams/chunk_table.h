@@ -1,0 +1,63 @@
+// A stream mesh cut into chunks. It keeps a packed mesh's header, sub-meshes and chunk boxes, but no chunk's data.
+#pragma once
+
+#include "midge/streams/sorted_lists.h"
+
+namespace midge::detail {
+
+class ChunkTable {
+ public:
+  /// `data` must last. A dynamic mesh has room for `elementCapacity` elements; a static one gives zero.
+  Status build(const StreamData& data, const Bounds* given, uint32_t elementCapacity);
+
+  // An update is `begin`, a `touch` for what it changed, and `finish`. The data must be written by then.
+  /// Follows a change in the length of a lone range.
+  void begin();
+  void touchElements(uint32_t first, uint32_t end);
+  Status finish();
+
+  const MeshHeader& header() const { return *reinterpret_cast<const MeshHeader*>(block_.data()); }
+  /// Whether `build` got far enough for updates to go on from it.
+  bool isAssigned() const { return isAssigned_; }
+  const StreamLattice& lattice() const { return lattice_; }
+  /// The result may point into `lister`.
+  ChunkList list(uint32_t chunk, ChunkLister& lister) const;
+
+ private:
+  struct RangeStart {
+    uint32_t chunk;
+    uint32_t sortedList;  ///< kConsecutive if the range has none.
+  };
+  static constexpr uint32_t kConsecutive = UINT32_MAX;
+  struct Note {
+    uint32_t update : 28;  ///< The last that measured it.
+    uint32_t ends : StreamLattice::kEndCount;
+  };
+
+  MeshHeader& writableHeader() const { return *reinterpret_cast<MeshHeader*>(block_.data()); }
+  SubMesh* subMeshes() const { return reinterpret_cast<SubMesh*>(&writableHeader() + 1); }
+  Chunk* chunks() const { return reinterpret_cast<Chunk*>(subMeshes() + header().subMeshCount); }
+
+  Status assignChunks(uint32_t elementCapacity);
+  void addChunk(uint32_t range);
+  void forget(uint32_t chunk);
+  void measure(uint32_t chunk);
+  void measureAll();
+
+  const StreamData* data_ = nullptr;
+  const Bounds* given_ = nullptr;
+  StreamLattice lattice_;
+  Scratch<uint32_t> block_;
+  Scratch<RangeStart> starts_;  ///< One more than there are ranges.
+  SortedLists sorted_;
+  bool isDynamic_ = false;
+  bool isAssigned_ = false;
+
+  // For updates.
+  Scratch<Note> notes_;
+  uint32_t update_ = 0;
+  uint32_t chunksAtEnds_[StreamLattice::kEndCount] = {};
+  bool fits_ = false;
+};
+
+}  // namespace midge::detail

@@ -1,0 +1,80 @@
+// Reads an attribute as fixed point with integers alone, which gives the same bits, quickly, without an FPU.
+#pragma once
+
+#include "midge/math/color.h"
+#include "midge/math/fixed.h"
+#include "midge/streams/stream_data.h"
+
+namespace midge::detail {
+
+class FixedReader {
+ public:
+  /// Results are exact to rounding below this. Anything larger, NaN included, gives at least twice as much.
+  static constexpr int32_t kLimitBits = 28;
+  /// The most fraction bits for normalised integers.
+  static constexpr int32_t kMostNormalizedBits = 27;
+
+  FixedReader() = default;
+  /// `isThere` is false if the layout lacks the attribute.
+  FixedReader(const StreamData& data, const char* name) {
+    const Attribute* attribute = data.layout.find(name);
+    if (attribute == nullptr) return;
+    first_ = data.address(*attribute, 0);
+    stride_ = static_cast<uint8_t>(data.layout.stride(attribute->stream));
+    type_ = attribute->type;
+    components_ = attribute->components;
+  }
+
+  bool isThere() const { return components_ != 0; }
+  bool isFloat() const { return type_ == ComponentType::kFloat; }
+
+  /// The first kCount components times 2^bits, with halves rounded away from zero. A missing third is zero.
+  template <int kCount>
+  MIDGE_INLINE void read(uint32_t vertex, int32_t bits, int32_t (&out)[kCount]) const {
+    const uint8_t* at = first_ + size_t{vertex} * stride_;
+    if (MIDGE_UNLIKELY(!isFloat())) {
+      int32_t values[3];
+      readNormalized(at, bits, values);
+      for (int i = 0; i < kCount; ++i) out[i] = values[i];
+      return;
+    }
+    using Word __attribute__((may_alias)) = uint32_t;
+#pragma GCC unroll 3
+    for (int i = 0; i < kCount; ++i)
+      out[i] = i < 2 || components_ > 2 ? fromFloat(reinterpret_cast<const Word*>(at)[i], bits) : 0;
+  }
+
+  /// Clamped.
+  Color color(uint32_t vertex) const;
+  /// At unit length, times 2^14. Zero stays zero.
+  MIDGE_INLINE void normal(uint32_t vertex, int32_t (&out)[3]) const {
+    read(vertex, 14, out);
+    uint32_t squared = 0;
+    int32_t sizes = 0;
+#pragma GCC unroll 3
+    for (const int32_t value : out) {
+      squared += wrapping(value) * wrapping(value);
+      sizes |= value + 0x8000;
+    }
+    // A 256th of the length is one level of light.
+    if (MIDGE_UNLIKELY(squared - ((1U << 28) - (1U << 21)) > (1U << 21) + (1U << 17) || sizes >> 16 != 0))
+      normalized(vertex, out);
+  }
+
+  MIDGE_INLINE static int32_t fromFloat(uint32_t word, int32_t bits) {
+    const int32_t shift = within<int32_t>(156 - bits - asSigned(word >> 23 & 255U), 0, 31);
+    const int32_t size = asSigned((((word << 8 | 1U << 31) >> 1 >> shift) + 1) >> 1);
+    return asSigned(word) < 0 ? -size : size;
+  }
+
+ private:
+  void readNormalized(const uint8_t* at, int32_t bits, int32_t (&out)[3]) const;
+  void normalized(uint32_t vertex, int32_t (&out)[3]) const;
+
+  const uint8_t* first_ = nullptr;
+  uint8_t stride_ = 0;
+  ComponentType type_ = ComponentType::kFloat;
+  uint8_t components_ = 0;
+};
+
+}  // namespace midge::detail

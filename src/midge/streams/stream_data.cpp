@@ -1,0 +1,107 @@
+#include "midge/base/tuned.h"
+
+#include "midge/streams/stream_data.h"
+
+#include "midge/math/fixed.h"
+#include "midge/mesh/scratch.h"
+
+namespace midge {
+namespace {
+
+template <class T>
+void readComponents(const void* from, uint32_t count, float unit, float (&values)[4]) {
+  for (uint32_t i = 0; i < count; ++i) {
+    T value;
+    __builtin_memcpy(&value, static_cast<const T*>(from) + i, sizeof value);
+    values[i] =
+        std::is_integral_v<T> ? detail::greater(static_cast<float>(value) * unit, -1.0F) : static_cast<float>(value);
+  }
+}
+
+}  // namespace
+
+Status countVertices(const VertexLayout& layout, const Stream* arrays, size_t arrayCount, bool skipsEmpty,
+                     size_t& count) {
+  if (arrayCount != layout.numStreams()) return {Error::kWrongStreamCount};
+  count = 0;
+  for (uint32_t i = 0; i < arrayCount; ++i) {
+    if (arrays[i].bytes % layout.stride(i) != 0) return {Error::kPartialVertex};
+    if (arrays[i].data == nullptr && arrays[i].bytes != 0) return {Error::kEmptyMesh};
+    count = detail::greater<size_t>(count, arrays[i].bytes / layout.stride(i));
+  }
+  for (uint32_t i = 0; i < arrayCount; ++i) {
+    if (arrays[i].bytes != count * layout.stride(i) && !(skipsEmpty && arrays[i].bytes == 0))
+      return {Error::kUnequalStreams};
+  }
+  return {};
+}
+
+Status checkIndices(const Indices& indices, size_t vertexCount) {
+  if (indices.data == nullptr && indices.count != 0) return {Error::kEmptyMesh};
+  for (uint32_t i = 0; i < indices.count; ++i) {
+    if (indices[i] >= vertexCount) return {Error::kIndexOutOfRange};
+  }
+  return {};
+}
+
+void copyIndices(const Indices& from, void* to, IndexType type) {
+  for (uint32_t i = 0; i < from.count; ++i) {
+    if (type == IndexType::k16) {
+      static_cast<uint16_t*>(to)[i] = static_cast<uint16_t>(from[i]);
+    } else {
+      static_cast<uint32_t*>(to)[i] = from[i];
+    }
+  }
+}
+
+Status StreamData::set(const VertexLayout& vertexLayout, const Stream* arrays, size_t arrayCount,
+                       const Indices& indexArray) {
+  MIDGE_TRY(vertexLayout.status());
+  size_t count = 0;
+  MIDGE_TRY(countVertices(vertexLayout, arrays, arrayCount, false, count));
+  for (uint32_t i = 0; i < vertexLayout.numAttributes(); ++i) {
+    const Attribute& attribute = vertexLayout.attribute(i);
+    if (reinterpret_cast<uintptr_t>(arrays[attribute.stream].data) % bytesOf(attribute.type) != 0)
+      return {Error::kMisaligned};
+  }
+  if (count > kMaxElements || indexArray.count > kMaxElements) return {Error::kTooLarge};
+  MIDGE_TRY(checkIndices(indexArray, count));
+  layout = vertexLayout;
+  for (uint32_t i = 0; i < arrayCount; ++i) streams[i] = arrays[i].data;
+  vertexCount = static_cast<uint32_t>(count);
+  indices = indexArray;
+  return {};
+}
+
+Status StreamData::check(const DrawRange& range) const {
+  if (range.first > numElements() || range.count > numElements() - range.first) return {Error::kRangeOutOfBounds};
+  const uint32_t corners = cornersOf(range.topology);
+  if (isList(range.topology) ? range.count % corners != 0 : range.count != 0 && range.count < corners)
+    return {Error::kPartialPrimitive};
+  if (!isFinite(range.width)) return {Error::kNotFinite};
+  return {range.width > 0 ? Error::kNone : Error::kBadSize};
+}
+
+Vector4 StreamData::decode(const Attribute& attribute, const void* components) {
+  float values[4] = {0, 0, 0, 1};
+  switch (attribute.type) {
+    case ComponentType::kFloat:
+      readComponents<float>(components, attribute.components, 1, values);
+      break;
+    case ComponentType::kUnorm8:
+      readComponents<uint8_t>(components, attribute.components, 1.0F / UINT8_MAX, values);
+      break;
+    case ComponentType::kSnorm8:
+      readComponents<int8_t>(components, attribute.components, 1.0F / INT8_MAX, values);
+      break;
+    case ComponentType::kUnorm16:
+      readComponents<uint16_t>(components, attribute.components, 1.0F / UINT16_MAX, values);
+      break;
+    case ComponentType::kSnorm16:
+      readComponents<int16_t>(components, attribute.components, 1.0F / INT16_MAX, values);
+      break;
+  }
+  return {values[0], values[1], values[2], values[3]};
+}
+
+}  // namespace midge
