@@ -2,11 +2,15 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cmath>
 #include <map>
+#include <random>
 #include <vector>
+
+#include "midge/shapes/parametric.h"
 
 namespace midge {
 namespace {
@@ -232,6 +236,137 @@ TEST(Primitives, BadSizesAreNamed) {
   EXPECT_EQ(Plane(1, 1, 1, 5000).status().error, Error::kUVRangeTooLarge);
   EXPECT_EQ(Helix(1, 1, NAN).status().error, Error::kNotFinite);
   EXPECT_EQ(Helix(1, 0, 0).status().error, Error::kBadSize);
+}
+
+/// What every parametric mesh promises.
+Survey expectWellFormed(const Mesh& mesh, float leastNormalCosine = 0.9F) {
+  EXPECT_TRUE(mesh.status()) << mesh.status().message();
+  const Survey found = survey(mesh);
+  EXPECT_EQ(found.mirroredFaces, 0);
+  EXPECT_GT(found.worstNormal, leastNormalCosine);
+  return found;
+}
+
+TEST(Lathe, EnclosesItsFrustumsWhicheverWayTheProfileRuns) {
+  std::mt19937 random(1);
+  for (int run = 0; run < 60; ++run) {
+    const int segments = 12 + run;
+    std::vector<ProfilePoint> profile;
+    double volume = 0;
+    for (int i = 0; i < 2 + run % 7; ++i) {
+      const float radius = i % 3 == run % 3 && run % 2 == 0 ? 0 : 0.5F + random() % 8 * 0.25F;
+      const double r = i > 0 ? profile.back().radius : 0;
+      if (i > 0) volume += polygonArea(1, segments) * (r * r + r * radius + radius * radius) / 3;
+      profile.insert(profile.end(), 1 + random() % 2, {radius, run % 4 < 2 ? 5.0F + i : -1.0F * i});
+    }
+    expectSolid(expectWellFormed(Lathe(profile.data(), profile.size(), {segments})), volume);
+  }
+}
+
+TEST(Lathe, MakesRingsSheetsAndHardEdges) {
+  const Survey washer = expectWellFormed(Lathe({{1, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 0}}, {64}), 0.995F);
+  expectSolid(washer, polygonArea(2, 64) - polygonArea(1, 64));
+  const Lathe pipe({{1, 0}, {1, 3}}, {8, 40, false});
+  EXPECT_EQ(pipe.numFaces(), 16U);
+  EXPECT_EQ(pipe.subMesh(0).flags, kSubMeshTwoSided);
+  EXPECT_NEAR(expectWellFormed(Lathe({{2, 0}, {1, 0}})).area, polygonArea(2, 16) - polygonArea(1, 16), 1e-3);
+  EXPECT_LT(survey(Lathe({{1, 0}, {2, 1}, {1, 2}}, {64, 95})).worstNormal, 0.71F);
+}
+
+TEST(Extrusion, EnclosesItsOutlineLessItsHoles) {
+  for (int windings = 0; windings < 4; ++windings) {
+    std::vector<Vector2> points{{0, 0}, {6, 0}, {6, 0}, {6, 2}, {3, 2}, {3, 5}, {0, 5}, {0, 0}};
+    if (windings & 1) std::reverse(points.begin(), points.end());
+    for (int i = 0; i < 24; ++i) {
+      const SinCos at = sinCosDegrees((windings & 2 ? 15 : -15) * i);
+      points.emplace_back(1.5F + at.cosine, 3 + at.sine);
+    }
+    points.insert(points.end(), {{4, 0.5F}, {5, 0.5F}, {5, 1.5F}});
+    const uint32_t holes[] = {8, 32};
+    const Survey found = expectWellFormed(Extrusion({points.data(), 35, holes, 2}, {2}), 0.99F);
+    const double section = 21 - polygonArea(1, 24) - 0.5;
+    expectSolid(found, 2 * section);
+    EXPECT_NEAR(found.area, 2 * section + 2 * (22 + 48 * std::sin(kTurn / 48) + 2 + std::sqrt(2)), 0.01);
+    EXPECT_LT(found.worstNormal, 0.995F);  // The round hole is smooth.
+    EXPECT_TRUE(found.mostUV == Vector2(1, 1));
+  }
+}
+
+// A mitred pipe holds as much as a straight one of the same length, unless it narrows or twists.
+TEST(Tube, KeepsItsSectionAroundCorners) {
+  const Tube pipe({{0, 0, 0}, {2, 0, 0}, {2, 0, 0}, {2, 3, 0}, {2, 3, 1}, {3, 3, 2}}, {0.2F, 4});
+  expectSolid(expectWellFormed(pipe, 0.4F), polygonArea(0.2, 4) * (6 + std::sqrt(2)));
+  const Vector3 square[] = {{0, 0, 0}, {2, 0, 0}, {2, 0, 2}, {0, 0, 2}, {0, 0, 0}};
+  for (const size_t count : {4, 5}) {
+    expectSolid(expectWellFormed(Tube(square, count, {0.2F, 8, true}), 0.6F), polygonArea(0.2, 8) * 8);
+  }
+}
+
+TEST(Tube, FollowsAFunctionAndItsScale) {
+  const auto wave = [](float t) {
+    return Vector3(std::cos(kTurn * t), 0.3F * std::sin(3 * kTurn * t) + 0.2F * std::cos(kTurn * 2 * t),
+                   std::sin(kTurn * t));
+  };
+  double path = 0;
+  for (int i = 0; i < 200; ++i) path += length(wave((i + 1) / 200.0F) - wave(i / 200.0F));
+  expectSolid(expectWellFormed(Tube(wave, 200, {0.1F, 12, true})), polygonArea(0.1, 12) * path);
+  const Tube horn([](float t) { return PathPoint({0, 0, 3 * t}, {}, 1 - t); }, 5, {2, 32});
+  expectSolid(expectWellFormed(horn, 0.99F), polygonArea(2, 32));
+}
+
+TEST(ParametricSurface, ClosesSeamsAndPoles) {
+  const auto globe = [](float u, float v) {
+    return Vector3(std::sin(u) * std::cos(v), std::sin(v), std::cos(u) * std::cos(v)) * 2 + Vector3(5, 0, 0);
+  };
+  const ParametricSurface ball(globe, {0, kTurn, 64}, {-kTurn / 4, kTurn / 4, 32});
+  const Survey found = expectWellFormed(ball, 0.995F);
+  expectSolid(found, 2 * kTurn / 3 * 8, 0.005);
+  EXPECT_EQ(ball.numFaces(), 2U * 64 * 31);
+  EXPECT_NEAR(ball.radius(), 2, 1e-3);
+  ball.forEachFace([&](uint32_t, uint32_t, uint32_t, uint32_t, uint32_t a, uint32_t, uint32_t) {
+    EXPECT_GT(dot(ball.attrNormal(a), ball.attrPosition(a) - Vector3(5, 0, 0)), 1.9995F);
+  });
+  const auto moebius = [](float u, float v) {
+    const float reach = 2 + v * std::cos(u / 2);
+    return Vector3(reach * std::cos(u), reach * std::sin(u), v * std::sin(u / 2));
+  };
+  expectWellFormed(ParametricSurface(moebius, {0, kTurn, 48}, {-0.5F, 0.5F, 4}));
+}
+
+TEST(FunctionSurface, HasTheAreaAndHeightsOfItsGraph) {
+  const FunctionSurface trough([](float x, float) { return x * x / 2; }, {-1, 1, 64}, {0, 3, 2});
+  EXPECT_NEAR(expectWellFormed(trough, 0.999F).area, 3 * (std::sqrt(2) + std::asinh(1)), 1e-3);
+  trough.forEachPosition([](const Vector3& p) { EXPECT_NEAR(p.z, p.x * p.x / 2, 1e-4); });
+  EXPECT_GT(trough.attrNormal(0).z, 0.7F);
+}
+
+TEST(Parametric, WorksAtAnyScale) {
+  for (const float s : {1e-15F, 1e15F}) {
+    const Lathe lathe({{0, s}, {s, 0}});
+    const Extrusion prism({{0, 0}, {0, s}, {s, 0}}, {s});
+    const Tube tube({{0, 0, 0}, {s, 0, 0}, {s, s, 0}}, {s / 4});
+    const FunctionSurface slope([](float x, float) { return x; }, {0, s}, {0, s});
+    for (const Mesh* mesh : std::initializer_list<const Mesh*>{&lathe, &prism, &tube, &slope}) {
+      ASSERT_TRUE(mesh->status());
+      EXPECT_NEAR(mesh->radius() / s, 1, 0.3);
+    }
+    EXPECT_NEAR(slope.attrNormal(0).x, -0.707, 0.01);
+  }
+}
+
+TEST(Parametric, NamesWhatIsWrong) {
+  EXPECT_EQ(Lathe({{1, 1}, {1, 1}}).status().error, Error::kBadOutline);
+  EXPECT_EQ(Lathe({{1, 1}, {-1, 0}}).status().error, Error::kBadSize);
+  EXPECT_EQ(Lathe({{1, 1}, {1, NAN}}).status().error, Error::kNotFinite);
+  EXPECT_EQ(Extrusion({{0, 0}, {1, 0}, {0, 0}}).status().error, Error::kBadOutline);
+  EXPECT_EQ(Extrusion({{0, 0}, {1, 0}, {0, 1}}, {0}).status().error, Error::kBadSize);
+  EXPECT_EQ(Extrusion(Outline()).status().error, Error::kBadOutline);
+  EXPECT_EQ(Tube({{1, 2, 3}, {1, 2, 3}}).status().error, Error::kBadOutline);
+  EXPECT_EQ(Tube({{0, 0, 0}, {1, 0, 0}}, {0.1F, 8, true}).status().error, Error::kBadOutline);
+  EXPECT_EQ(Tube([](float t) { return Vector3(1 / t, 0, 0); }, 4).status().error, Error::kNotFinite);
+  EXPECT_TRUE(Tube({{0, 0, 0}, {1, 0, 0}, {0, 0, 0}}).status());
+  EXPECT_EQ(FunctionSurface([](float x, float) { return std::sqrt(x); }).status().error, Error::kNotFinite);
+  EXPECT_EQ(FunctionSurface([](float x, float) { return x; }, {1, 1}).status().error, Error::kBadSize);
 }
 
 }  // namespace

@@ -70,6 +70,7 @@ constexpr float largest(const Vector3& v) {
   return xy > v.z ? xy : v.z;
 }
 constexpr bool isFinite(float value) { return __builtin_isfinite(value) != 0; }
+constexpr bool isFinite(Vector2 v) { return isFinite(v.x) && isFinite(v.y); }
 constexpr bool isFinite(const Vector3& v) { return isFinite(v.x) && isFinite(v.y) && isFinite(v.z); }
 
 /// An axis-aligned box.

@@ -318,8 +318,6 @@ Status clipEars(const Outline& loops, const PointAt& pointAt, uint32_t* indices,
   return {};
 }
 
-bool isFinite(Vector2 v) { return midge::isFinite(v.x) && midge::isFinite(v.y); }
-
 template <class Point>
 Status check(const BasicOutline<Point>& polygon) {
   if (polygon.count > kMaxPolygonCorners) return {Error::kPolygonTooLarge};
@@ -348,6 +346,8 @@ Vector3 areaVector(const Vector3* corners, size_t count) {
   for (size_t i = 2; i < count; ++i) sum += cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
   return sum;
 }
+
+Status checkOutline(const Outline& polygon) { return check(polygon); }
 
 Status triangulate(const Outline& polygon, uint32_t* indices, uint32_t* work) {
   MIDGE_TRY(check(polygon));

@@ -30,6 +30,9 @@ using Outline = BasicOutline<Vector2>;
 /// In any plane. It need not be quite flat.
 using Outline3 = BasicOutline<Vector3>;
 
+/// Whether the loops are well formed and finite, as `triangulate` demands.
+Status checkOutline(const Outline& polygon);
+
 /// The working memory that `triangulate` needs, in 32-bit words.
 constexpr size_t triangulationWords(size_t corners, size_t holes = 0) { return 12 * (corners + 2 * holes) + 28; }
 

@@ -53,9 +53,11 @@ void ShapeBuffer::ring(const Frame& frame, const Ring& ring) {
     previous_ = Previous::kPole;
     return;
   }
+  const bool isMitred = ring.mitre != Vector3();
   for (uint32_t i = 0; i <= segments_; ++i) {
     const Vector3 out = radial(i);
-    vertex(at.center + out * ring.radius, out * ring.outward + lean, uv + uvAround_ * static_cast<float>(i));
+    const Vector3 reach = isMitred ? out + ring.mitre * dot(ring.mitre, out) : out;
+    vertex(at.center + reach * ring.radius, out * ring.outward + lean, uv + uvAround_ * static_cast<float>(i));
   }
   if (previous_ == Previous::kRing) joinRows(segments_);
   if (previous_ == Previous::kPole) {
@@ -79,13 +81,13 @@ void ShapeBuffer::cap(const Frame& frame, float radius, bool facesForward) {
   previous_ = Previous::kNothing;
 }
 
-EncodedMesh ShapeBuffer::encode(uint8_t subMeshFlags) const {
+EncodedMesh ShapeBuffer::encode(uint8_t subMeshFlags, bool centeredOnOrigin) const {
   MeshSource whole = source();
   const SubMesh part{whole.faceCount, Color::white(), subMeshFlags};
   whole.subMeshes = &part;
   whole.subMeshCount = 1;
   EncodeOptions options;
-  options.centeredOnOrigin = true;
+  options.centeredOnOrigin = centeredOnOrigin;
   options.fullPrecision = true;
   return encodeMesh(whole, options);
 }

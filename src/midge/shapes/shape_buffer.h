@@ -26,12 +26,16 @@ struct Frame {
   Vector3 seam;     ///< Towards a ring's first vertex, at right angles to `forward`.
 };
 
+/// For shapes turned about Y from the top down. The seam is at -Z, so the middle of the texture faces +Z.
+constexpr Frame atHeight(float y) { return {{0, y, 0}, {0, -1, 0}, {0, 0, -1}}; }
+
 /// A circle of a swept surface.
 struct Ring {
   float radius;       ///< Zero makes a pole.
   float along;        ///< Its texture coordinate along the path.
   float outward = 1;  ///< With `backward`, its normal: away from the path, and against `forward`.
   float backward = 0;
+  Vector3 mitre{};  ///< Stretches the circle along this direction, by its length squared.
 };
 
 struct PolygonCorner {
@@ -51,10 +55,12 @@ class ShapeBuffer : public SourceBuffer {
   Status beginSweep(uint32_t segments, Vector2 uvStart, Vector2 uvAround, Vector2 uvAlong);
   /// Joined to the ring before, if any. Takes `segments + 1` vertices, or `segments` as a pole.
   void ring(const Frame& frame, const Ring& ring);
+  /// The next ring is joined to none.
+  void endStrip() { previous_ = Previous::kNothing; }
   /// A flat disc that faces along `forward` or against it. Takes `segments + 1` vertices.
   void cap(const Frame& frame, float radius, bool facesForward);
 
-  EncodedMesh encode(uint8_t subMeshFlags) const;
+  EncodedMesh encode(uint8_t subMeshFlags, bool centeredOnOrigin = true) const;
 
  private:
   enum class Previous : uint8_t { kNothing, kPole, kRing };
@@ -69,10 +75,10 @@ class ShapeBuffer : public SourceBuffer {
 
 /// Encodes what `Status fill(ShapeBuffer&)` makes, or passes on its failure.
 template <class Fill>
-EncodedMesh buildShape(uint8_t subMeshFlags, const Fill& fill) {
+EncodedMesh buildShape(uint8_t subMeshFlags, const Fill& fill, bool centeredOnOrigin = true) {
   ShapeBuffer buffer;
   const Status status = fill(buffer);
-  return status ? buffer.encode(subMeshFlags) : EncodedMesh{status, nullptr, 0};
+  return status ? buffer.encode(subMeshFlags, centeredOnOrigin) : EncodedMesh{status, nullptr, 0};
 }
 
 }  // namespace midge::shapes
