@@ -4,6 +4,7 @@
 #include "midge/asset/asset.h"
 #include "midge/display/callback_sink.h"
 #include "midge/display/changed_region_sink.h"
+#include "midge/flat/overlay.h"
 #include "midge/grid/hex_cell.h"
 #include "midge/grid/marching.h"
 #include "midge/grid/marching_tiles.h"

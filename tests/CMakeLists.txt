@@ -27,6 +27,7 @@ target_compile_definitions(mesh_tests PRIVATE
   MIDGE_FIXED_SHAPE_DATA="${PROJECT_SOURCE_DIR}/src/midge/shapes/fixed_shape_data.h")
 
 midge_tests(render render midge::threads)
+midge_tests(flat look midge::threads)
 midge_tests(grid grid midge::midge)
 midge_tests(scene scene midge::midge)
 

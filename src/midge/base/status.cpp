@@ -92,6 +92,12 @@ const char* Status::message() const {
       return "draw and endFrame must follow beginFrame";
     case Error::kDisplayFailed:
       return "the display did not take a band";
+    case Error::kBadText:
+      return "a text is over 16,384 bytes, its scale is not 1 to 64, or its font is not usable";
+    case Error::kBadSprite:
+      return "a sprite's rectangle or a billboard's frame is not within its texture";
+    case Error::kBatchFull:
+      return "the batch has no room for more";
     case Error::kBadCell:
       return "the coordinates are not those of a grid cell or vertex, or are out of range";
     case Error::kOutsideRegion:

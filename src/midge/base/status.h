@@ -55,6 +55,9 @@ enum class Error : uint8_t {
   kRendererMemoryTooSmall,
   kNotInFrame,
   kDisplayFailed,
+  kBadText,
+  kBadSprite,
+  kBatchFull,
   // Grids, nodes and rays
   kBadCell,
   kOutsideRegion,

@@ -1,7 +1,7 @@
 // Turns UTF-8 into lines of glyphs, for measuring and drawing alike.
 #pragma once
 
-#include "midge/overlay/font.h"
+#include "midge/flat/font.h"
 
 namespace midge::detail {
 

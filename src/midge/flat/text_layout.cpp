@@ -1,6 +1,6 @@
 #include "midge/base/tuned.h"
 
-#include "midge/overlay/text_layout.h"
+#include "midge/flat/text_layout.h"
 
 #include "midge/math/fixed.h"
 

@@ -1,0 +1,156 @@
+// Shaders for flat things that have one tint and one opacity all over: rectangles, text, sprites and particles.
+#pragma once
+
+#include "midge/math/blend.h"
+#include "midge/mesh/texture.h"
+#include "midge/raster/shaders.h"
+#include "midge/raster/spans.h"
+#include "midge/render/view.h"
+
+namespace midge::detail {
+
+/// From 0..255 to 0..256.
+MIDGE_INLINE constexpr uint32_t toQ8(uint32_t byte) { return byte + (byte >> 7); }
+
+MIDGE_INLINE constexpr PixelRect pixelRect(int32_t left, int32_t right, int32_t top, int32_t bottom) {
+  return {static_cast<int16_t>(left), static_cast<int16_t>(right), static_cast<int16_t>(top),
+          static_cast<int16_t>(bottom)};
+}
+
+/// The part of a target that is within a rectangle. False if it has no rows.
+MIDGE_INLINE bool cutTo(const Target& target, const PixelRect& pixels, Target& part) {
+  if (pixels.top >= target.bottom || pixels.bottom <= target.top) return false;
+  const int32_t top = greater<int32_t>(pixels.top, target.top);
+  part = {&target.row(top),  top,          lesser<int32_t>(pixels.bottom, target.bottom),
+          pixels.left,       pixels.right, target.swapShift,
+          target.perspective};
+  return true;
+}
+
+/// Orders a convex quad's corners, traces it and cuts it to the target's sides. False if it has nothing there.
+bool traceQuad(const Target& target, SmallQuad& quad);
+/// Traces all of a target.
+PolygonHead traceWhole(const Target& target);
+
+/// The fog in front of something.
+struct Haze {
+  uint32_t amount = 0;  ///< 64 hides it.
+  uint32_t pixel = 0;
+};
+
+/// Lets each pixel of overlapping triangles be drawn once. One pass over them marks their pixels in the lowest bit of
+/// the depth, and the next draws only where it finds a mark to take.
+struct Marks {
+  const Target* target;
+
+  MIDGE_INLINE void put(int32_t x, int32_t y) const { target->row(y).depths[x] |= 1U; }
+  MIDGE_INLINE bool take(int32_t x, int32_t y) const {
+    uint16_t& depth = target->row(y).depths[x];
+    const bool isMarked = (depth & 1U) != 0;
+    depth &= 0xFFFEU;
+    return isMarked;
+  }
+};
+
+/// One colour, ready to blend.
+struct Ink {
+  Blend blend;
+  uint32_t color;  ///< RGB565, times its opacity if additive. For kAlpha it is spread and times its 32nds.
+  uint32_t kept;   ///< For kAlpha, the 32nds of what is beneath.
+
+  Ink() = default;
+  Ink(Color own, uint32_t alpha, Blend wanted, const Haze& haze = {});
+  /// For the screen, where alpha that hides everything needs no blending.
+  static Ink inFront(Color own, uint32_t alpha, Blend wanted = Blend::kAlpha) {
+    return {own, alpha, wanted == Blend::kAlpha && alpha == 255 ? Blend::kOpaque : wanted};
+  }
+};
+
+template <Blend kBlend, DepthUse kUse>
+struct InkShader : FragmentShader {
+  static constexpr DepthUse kDepthUse = kUse;
+  static constexpr int kValues = 1;
+  uint32_t color;
+  uint32_t kept;
+
+  MIDGE_INLINE explicit InkShader(const Ink& ink) : color(ink.color), kept(ink.kept) {}
+  MIDGE_INLINE bool fragment(const uint32_t* /*values*/, int32_t /*x*/, int32_t /*y*/, uint32_t& pixel) const {
+    pixel = kBlend == Blend::kOpaque  ? color
+            : kBlend == Blend::kAlpha ? unspread(spread(pixel) * kept + color)
+                                      : added(pixel, color);
+    return true;
+  }
+};
+
+/// Reads a texture's first level, at coordinates in which a texel is `1 << shift` of its grid.
+struct TexelReader {
+  const void* texels;
+  const uint16_t* palette;
+  const uint8_t* alphas;
+  TexelGrid grid;
+  uint32_t last;  ///< The highest index, which is all ones.
+  uint32_t hole;  ///< Above 0xFFFF for none.
+  TexelFormat format;
+
+  TexelReader() = default;
+  explicit TexelReader(const Texture& texture);
+
+  /// Multiplies `alpha`, of which 256 is full, by the texel's. False for a hole.
+  MIDGE_INLINE bool read(uint32_t u, uint32_t v, uint32_t& texel, uint32_t& alpha) const {
+    const uint32_t i = grid.index(u, v) & last;
+    if (format == TexelFormat::kRgb565) {
+      texel = static_cast<const uint16_t*>(texels)[i];
+    } else {
+      const auto* bytes = static_cast<const uint8_t*>(texels);
+      const uint32_t entry = format == TexelFormat::kPalette8 ? bytes[i] : bytes[i >> 1] >> ((i & 1U) << 2) & 15U;
+      if (alphas != nullptr) {
+        if (alphas[entry] == 0) return false;
+        alpha = alpha * toQ8(alphas[entry]) >> 8;
+      }
+      texel = palette[entry];
+    }
+    return texel != hole;
+  }
+};
+
+/// Multiplies a pixel by a colour, and fogs it.
+struct Tint {
+  uint32_t gains[3];  ///< With 256 as one.
+  uint32_t offsets[3];
+
+  Tint() = default;
+  /// Additive light only fades in fog: what is beneath has the fog's colour already.
+  Tint(Color color, Blend blend, const Haze& haze);
+
+  MIDGE_INLINE uint32_t of(uint32_t pixel) const {
+    return (((pixel & 0xF800U) * gains[0] + offsets[0]) >> 8 & 0xF800U) |
+           (((pixel & 0x07E0U) * gains[1] + offsets[1]) >> 8 & 0x07E0U) | ((pixel & 31U) * gains[2] + offsets[2]) >> 8;
+  }
+};
+
+/// A texture with one tint and one opacity.
+struct Stamp {
+  TexelReader reader;
+  Tint tint;
+  uint32_t alpha;  ///< With 256 as full.
+  Blend blend;
+  bool isTinted;
+
+  void setColor(Color color, uint32_t opacity, const Haze& haze = {}) {
+    isTinted = color != Color::white() || haze.amount != 0;
+    tint = Tint(color, blend, haze);
+    alpha = blend == Blend::kOpaque ? 256 : toQ8(opacity);
+  }
+};
+
+// Each draws the spans that were last traced.
+/// In front of everything, and with `marks` only where it can take one.
+void fillSpans(const Target& target, const PolygonHead& polygon, const Ink& ink, const Marks* marks = nullptr);
+void markSpans(const Target& target, const PolygonHead& polygon);
+/// At one stored depth. Opaque ink writes it.
+void fillSpansAt(const Target& target, const PolygonHead& polygon, const Ink& ink, uint32_t depth);
+/// The same two for a texture. The planes are depth, which must be level, u and v.
+void stampSpans(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[3]);
+void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[3]);
+
+}  // namespace midge::detail

@@ -1,0 +1,144 @@
+// Rectangles and sprites.
+#include "midge/base/tuned.h"
+
+#include "midge/flat/overlay_pass.h"
+
+namespace midge {
+namespace detail {
+
+bool visiblePixels(const Rect& area, const Rect& clip, const PixelRect& frame, PixelRect& pixels) {
+  const auto cut = [](int start, int size, int32_t origin, int16_t& low, int16_t& high) {
+    const int64_t from = int64_t{start} + origin;
+    const int16_t newLow = static_cast<int16_t>(within<int64_t>(from, low, high));
+    high = static_cast<int16_t>(within<int64_t>(from + size, newLow, high));
+    low = newLow;
+  };
+  pixels = frame;
+  for (const Rect* rect : {&area, &clip}) {
+    cut(rect->x, rect->width, frame.left, pixels.left, pixels.right);
+    cut(rect->y, rect->height, frame.top, pixels.top, pixels.bottom);
+  }
+  return pixels.left < pixels.right && pixels.top < pixels.bottom;
+}
+
+void OverlayPass::run(Canvas& canvas) const {
+  if (Target target; cutTo(canvas.target(), pixels_, target)) draw(target);
+}
+
+namespace {
+
+class RectanglePass final : public OverlayPass {
+ public:
+  RectanglePass(const PixelRect& pixels, const Ink& ink) : OverlayPass(pixels), ink_(ink) {}
+
+ private:
+  void draw(const Target& target) const override { fillSpans(target, traceWhole(target), ink_); }
+
+  Ink ink_;
+};
+
+/// One of a sprite's texture coordinates, along its own axis.
+struct Stretch {
+  uint32_t origin;
+  uint32_t step;
+
+  /// For `texels` from `first` on, over `size` pixels from `start`. Rounding only ever moves inwards.
+  Stretch(uint32_t first, uint32_t texels, uint32_t shift, uint32_t start, uint32_t size, bool isFlipped) {
+    const uint64_t exact = (uint64_t{texels} << shift) / size;
+    step = static_cast<uint32_t>(exact);
+    origin = static_cast<uint32_t>(exact / 2) - start * step;
+    origin = isFlipped ? ((first + texels) << shift) - 1 - origin : (first << shift) + origin;
+    if (isFlipped) step = 0 - step;
+  }
+};
+
+class SpritePass final : public OverlayPass {
+ public:
+  SpritePass(const PixelRect& pixels, const TexelReader& reader, const SpriteStyle& style, const Stretch& u,
+             const Stretch& v)
+      : OverlayPass(pixels),
+        reader_(reader),
+        u_(u),
+        v_(v),
+        tint_(style.tint),
+        opacity_(style.opacity),
+        blend_(style.blend) {
+    if (blend_ == Blend::kAlpha && opacity_ == 255 && reader.alphas == nullptr) blend_ = Blend::kOpaque;
+  }
+
+ private:
+  void draw(const Target& target) const override {
+    Stamp stamp;
+    stamp.reader = reader_;
+    stamp.blend = blend_;
+    stamp.setColor(tint_, opacity_);
+    stampSpans(target, traceWhole(target), stamp, {{}, {u_.origin, u_.step, 0}, {v_.origin, 0, v_.step}});
+  }
+
+  TexelReader reader_;
+  Stretch u_;
+  Stretch v_;
+  Color tint_;
+  uint8_t opacity_;
+  Blend blend_;
+};
+
+Rect sourceOf(const Texture& texture, const Rect& source) {
+  const bool isDefault = (source.x | source.y | source.width | source.height) == 0;
+  return isDefault ? Rect{0, 0, texture.width, texture.height} : source;
+}
+
+}  // namespace
+}  // namespace detail
+
+using detail::BandPass;
+using detail::PixelRect;
+using detail::Submissions;
+
+void Overlay::rectangle(const Rect& area, Color color, uint8_t opacity) {
+  renderer_.extend([&](Submissions& submissions, FrameStats& /*stats*/) {
+    if (PixelRect pixels; opacity != 0 && visiblePixels(area, clip_, submissions.view.frame, pixels))
+      submissions.addPass<detail::RectanglePass>(BandPass::kOverlay, pixels, detail::Ink::inFront(color, opacity));
+    return Status();
+  });
+}
+
+void Overlay::border(const Rect& area, Color color, int thickness, uint8_t opacity) {
+  if (thickness <= 0 || area.width <= 0 || area.height <= 0) return;
+  if (thickness > (detail::lesser(area.width, area.height) - 1) / 2) return rectangle(area, color, opacity);
+  const auto past = [](int start, int by) { return start > INT32_MAX - by ? static_cast<int>(INT32_MAX) : start + by; };
+  const int between = area.height - 2 * thickness;
+  rectangle({area.x, area.y, area.width, thickness}, color, opacity);
+  rectangle({area.x, past(area.y, thickness), thickness, between}, color, opacity);
+  rectangle({past(area.x, area.width - thickness), past(area.y, thickness), thickness, between}, color, opacity);
+  rectangle({area.x, past(area.y, area.height - thickness), area.width, thickness}, color, opacity);
+}
+
+void Overlay::sprite(const Texture& texture, int x, int y, const SpriteStyle& style) {
+  const Rect source = detail::sourceOf(texture, style.source);
+  sprite(texture, {x, y, source.width, source.height}, style);
+}
+
+void Overlay::sprite(const Texture& texture, const Rect& area, const SpriteStyle& style) {
+  renderer_.extend([&](Submissions& submissions, FrameStats& /*stats*/) -> Status {
+    using detail::wrapping;
+    if (!texture.isValid()) return {Error::kBadTexture};
+    const Rect source = detail::sourceOf(texture, style.source);
+    if ((source.x | source.y | source.width | source.height) < 0 || source.width > texture.width - source.x ||
+        source.height > texture.height - source.y) {
+      return {Error::kBadSprite};
+    }
+    const PixelRect& frame = submissions.view.frame;
+    PixelRect pixels;
+    if (source.width == 0 || source.height == 0 || !visiblePixels(area, clip_, frame, pixels)) return {};
+    const detail::TexelReader reader(texture);
+    const detail::Stretch u(source.x, source.width, reader.grid.columnShift, wrapping(area.x) + wrapping(frame.left),
+                            area.width, style.flipX);
+    const detail::Stretch v(source.y, source.height, reader.grid.rowShift, wrapping(area.y) + wrapping(frame.top),
+                            area.height, style.flipY);
+    submissions.addPass<detail::SpritePass>(BandPass::kOverlay, pixels, reader, style, u, v);
+    return {};
+  });
+}
+
+}  // namespace midge
