@@ -5,6 +5,7 @@ function(midge_precompile folder header)
     file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
     add_library(${owner} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
     target_link_libraries(${owner} PRIVATE midge)
+    target_compile_definitions(${owner} PRIVATE GTEST_HAS_PTHREAD=1)  # As GoogleTest's package does.
     target_precompile_headers(${owner} PRIVATE cmake/precompiled/${header}.h)
   endif()
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)

@@ -1,10 +1,13 @@
 // Midge: a 3D engine for machines with almost no memory. This is its one public header.
 #pragma once
 
+#include "midge/base/standard.h"
+// That one comes first.
 #include "midge/asset/asset.h"
 #include "midge/display/callback_sink.h"
 #include "midge/display/changed_region_sink.h"
 #include "midge/flat/overlay.h"
+#include "midge/display/timed_sink.h"
 #include "midge/grid/hex_cell.h"
 #include "midge/grid/marching.h"
 #include "midge/grid/marching_tiles.h"

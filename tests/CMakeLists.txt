@@ -20,7 +20,8 @@ endfunction()
 add_executable(dump_pixels pixels/dump_pixels.cpp)
 target_link_libraries(dump_pixels PRIVATE island_scene)
 
-midge_tests(display display midge::threads)
+add_subdirectory(boards)
+midge_tests(display display stand_ins)
 
 midge_tests(mesh mesh midge::midge)
 target_compile_definitions(mesh_tests PRIVATE

@@ -166,7 +166,7 @@ class GltfReader {
     std::optional<size_t> count;
     const auto optional = [&](const char* name, size_t components) -> std::optional<Accessor> {
       if (!attributes[name]) return std::nullopt;
-      const Accessor accessor = file_.accessor(attributes[name], components, count);
+      Accessor accessor = file_.accessor(attributes[name], components, count);
       count = accessor.count;
       return accessor;
     };

@@ -86,6 +86,7 @@ void keepUsed(std::vector<Item>& items, const std::vector<uint32_t*>& references
 void dropUnused(Model& model) {
   eraseIf(model.occurrences, [&](const Occurrence& use) { return model.shapes[use.shape].surfaces.empty(); });
   std::vector<uint32_t*> references;
+  references.reserve(model.occurrences.size());
   for (Occurrence& use : model.occurrences) references.push_back(&use.shape);
   keepUsed(model.shapes, references);
   references.clear();

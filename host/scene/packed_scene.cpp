@@ -19,9 +19,11 @@ std::vector<uint32_t> addMesh(const SceneMesh& source, PackedScene& scene) {
   scene.warnings.insert(scene.warnings.end(), model.report.warnings.begin(), model.report.warnings.end());
 
   std::vector<uint32_t> meshes;
+  meshes.reserve(model.asset.instances.size());
   for (const InstanceRecord& instance : model.asset.instances)
     meshes.push_back(scene.asset.meshes.size() + instance.mesh);
   std::vector<uint32_t> textures;
+  textures.reserve(model.asset.textures.size());
   for (PackedTexture& texture : model.asset.textures) textures.push_back(scene.asset.addTexture(std::move(texture)));
   for (PackedMesh& mesh : model.asset.meshes) {
     for (uint32_t& texture : mesh.textures) texture = textures[texture];
@@ -46,6 +48,7 @@ Bounds boundsOf(const PackedScene& scene) {
 PackedScene packScene(const SceneFile& file) {
   PackedScene scene{file, {}, {}, {}};
   std::vector<std::vector<uint32_t>> meshes;
+  meshes.reserve(file.meshes.size());
   for (const SceneMesh& mesh : file.meshes) meshes.push_back(addMesh(mesh, scene));
 
   std::vector<SceneObject> objects;

@@ -90,6 +90,18 @@ const char* Status::message() const {
       return "the renderer was given too little memory";
     case Error::kNotInFrame:
       return "draw and endFrame must follow beginFrame";
+    case Error::kDisplayTimedOut:
+      return "a transfer to the display did not end in time";
+    case Error::kDisplayNotBegun:
+      return "the display's begin was not called, or failed";
+    case Error::kFrameOffDisplay:
+      return "the frame does not fit the display; check its size and rotation";
+    case Error::kBadPanelSize:
+      return "the panel's size, rotation and offsets do not fit its chip";
+    case Error::kBadDisplayWiring:
+      return "a pin or the speed is not usable, or the SPI bus is taken";
+    case Error::kBadCanvas:
+      return "the canvas has no RGB565 buffer";
     case Error::kDisplayFailed:
       return "the display did not take a band";
     case Error::kBadText:

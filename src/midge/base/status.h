@@ -58,6 +58,13 @@ enum class Error : uint8_t {
   kBadText,
   kBadSprite,
   kBatchFull,
+  // Displays
+  kDisplayTimedOut,
+  kDisplayNotBegun,
+  kFrameOffDisplay,
+  kBadPanelSize,
+  kBadDisplayWiring,
+  kBadCanvas,
   // Grids, nodes and rays
   kBadCell,
   kOutsideRegion,

@@ -5,6 +5,8 @@
 // arranges well by itself defines MIDGE_PLAIN_LOOPS.
 #pragma once
 
+#include "midge/base/standard.h"
+
 #if defined(__clang__)
 #pragma clang fp contract(off)
 #elif defined(__OPTIMIZE__) && __SIZEOF_POINTER__ == 4

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "midge/base/status.h"
+
 namespace midge {
 
 enum class ByteOrder : uint8_t {
@@ -24,12 +26,14 @@ struct Band {
 class BandSink {
  public:
   /// Starts sending a band and may return at once. The buffer is the sink's, to read or overwrite, until `reclaim`
-  /// returns for it. False ends the frame with kDisplayFailed.
+  /// returns for it. False ends the frame with `failure()`.
   virtual bool send(const Band& band) = 0;
   /// Waits until the sink has finished with a buffer that it was sent, and so hands it back.
   /// A sink whose `send` returns only when it is done needs none.
   virtual bool reclaim(const uint16_t* /*pixels*/) { return true; }
   virtual ByteOrder byteOrder() const { return ByteOrder::kLowByteFirst; }
+  /// Why `send` or `reclaim` last returned false.
+  virtual Error failure() const { return Error::kDisplayFailed; }
 
  protected:
   ~BandSink() = default;

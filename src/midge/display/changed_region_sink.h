@@ -46,6 +46,7 @@ class ChangedRegionSink final : public BandSink {
   bool send(const Band& band) override;
   bool reclaim(const uint16_t* pixels) override;
   ByteOrder byteOrder() const override { return display_.byteOrder(); }
+  Error failure() const override { return display_.failure(); }
 
  private:
   using Columns = uint32_t;  ///< A bit for each column of tiles.

@@ -90,7 +90,10 @@ void Renderer::drawProps(const PlacementSet& set) {
   extend([&](Submissions& submissions, FrameStats& stats) { return submissions.add(stats, set); });
 }
 
-Status Renderer::endFrame(BandSink& sink) { return drawBands(&sink, {nullptr, 0, sink.byteOrder()}); }
+Status Renderer::endFrame(BandSink& sink) {
+  const Status status = drawBands(&sink, {nullptr, 0, sink.byteOrder()});
+  return status.error == Error::kDisplayFailed ? Status{sink.failure()} : status;
+}
 
 Status Renderer::endFrame(const FrameBuffer& buffer) { return drawBands(nullptr, buffer); }
 

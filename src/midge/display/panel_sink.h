@@ -1,0 +1,76 @@
+// ST7789, ILI9341 and ILI9488 over any bus. They share the MIPI display command set, so they need no driver each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "midge/display/dma_sink.h"
+
+namespace midge {
+
+enum class PanelChip : uint8_t {
+  kSt7789,   ///< Up to 240×320.
+  kIli9341,  ///< Up to 240×320.
+  kIli9488,  ///< Up to 320×480, with the three bytes a pixel that it needs over SPI.
+};
+
+/// The defaults suit each chip's commonest modules. The test card shows which of the last five another one needs.
+struct PanelConfig {
+  static constexpr int kBySize = -1;
+
+  PanelChip chip = PanelChip::kSt7789;
+  int width = 320;  ///< As you look at it.
+  int height = 240;
+  int rotation = kBySize;  ///< Quarter turns from upright, 0 to 3. By size it is 1 if wider than high, else 0.
+  int offsetX = 0;         ///< Where a smaller glass starts in the chip's memory, at this rotation.
+  int offsetY = 0;
+  bool mirror = false;
+  bool swapRedBlue = false;
+  bool invert = false;
+};
+
+/// A bus supplies `command`, `startPixels`, `waitUntilIdle` and `sleep`. See boards/esp_lcd_sink.h.
+class PanelSink : public DmaSink {
+ public:
+  int width() const final { return isOpen_ ? config_.width : 0; }
+  int height() const final { return isOpen_ ? config_.height : 0; }
+  ByteOrder byteOrder() const final { return takesThreeBytes() ? ByteOrder::kLowByteFirst : ByteOrder::kHighByteFirst; }
+
+ protected:
+  static constexpr int kStagedPixels = 1024;
+  static constexpr size_t kStagingBytes = 3 * kStagedPixels;
+  static constexpr int kNoCommand = -1;
+
+  explicit PanelSink(const PanelConfig& config) : config_(config) {}
+  ~PanelSink() = default;
+
+  /// Sends a command with its parameters, and returns when they have gone.
+  virtual bool command(uint8_t code, const uint8_t* parameters, size_t count) = 0;
+  /// Sends the command, unless it is kNoCommand, and starts the bytes on their way.
+  virtual bool startPixels(int code, const void* bytes, size_t count) = 0;
+  virtual void sleep(uint32_t milliseconds) = 0;
+
+  bool takesThreeBytes() const { return config_.chip == PanelChip::kIli9488; }
+  /// Whether the size, rotation and offsets fit the chip.
+  bool fitsChip() const;
+  /// Resets the chip, sets its pixel format and orientation, and switches it on.
+  bool wake();
+  /// From now on it takes bands. Three bytes a pixel need kStagingBytes of memory that suits the bus.
+  void open(uint8_t* staging) {
+    staging_ = staging;
+    isOpen_ = true;
+  }
+  void close() { isOpen_ = false; }
+
+ private:
+  bool start(const Band& band) final;
+  bool setRange(uint8_t code, int first, int count);
+  bool startThreeBytePixels(uint16_t* pixels, int count);
+  int rotation() const;
+
+  PanelConfig config_;
+  uint8_t* staging_ = nullptr;
+  bool isOpen_ = false;
+};
+
+}  // namespace midge

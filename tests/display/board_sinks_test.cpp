@@ -1,0 +1,389 @@
+#include <gmock/gmock.h>
+#include <midge.h>
+#include <midge/boards/esp_lcd_sink.h>
+#include <midge/boards/freertos_runner.h>
+#include <midge/boards/lovyan_gfx_sink.h>
+#include <midge/boards/lvgl_canvas_sink.h>
+#include <midge/boards/tft_espi_sink.h>
+
+#include <climits>
+#include <random>
+
+namespace midge {
+namespace {
+
+using stand_in::Board;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+constexpr SpiWiring kWiring{18, 23, 5, 2, 4, 21};
+
+/// A frame that differs with `turn`, in many colours.
+class Scene {
+ public:
+  explicit Scene(const RendererConfig& config) : renderer(config, memory_.data(), memory_.size()), config_(config) {}
+
+  template <class Target>
+  Status draw(Target&& target, int turn = 0) {
+    renderer.setBackground(Color::rgb(200, 30 + 40 * turn, 90));
+    MeshInstance box(cube_);
+    box.setEuler(25, 35.0F + 20 * turn, 0);
+    box.setColor(Color::rgb(40, 170, 255));
+    renderer.beginFrame(Camera());
+    renderer.draw(box);
+    return renderer.endFrame(target);
+  }
+
+  std::vector<uint16_t> expected(int turn = 0) const {
+    std::vector<uint16_t> pixels(config_.width * config_.height);
+    EXPECT_TRUE(Scene({config_.width, config_.height}).draw(FrameBuffer{pixels.data()}, turn));
+    return pixels;
+  }
+
+ private:
+  std::vector<uint8_t> memory_ = std::vector<uint8_t>(64 * 1024);
+  Cube cube_{2};
+
+ public:
+  Renderer renderer;
+
+ private:
+  RendererConfig config_;
+};
+
+/// Charges the board's clock for each band, as drawing it would.
+class SlowDrawing final : public BandSink {
+ public:
+  SlowDrawing(BandSink& display, uint64_t microseconds) : display_(display), microseconds_(microseconds) {}
+  bool send(const Band& band) override {
+    stand_in::board().advance(microseconds_);
+    return display_.send(band);
+  }
+  bool reclaim(const uint16_t* pixels) override { return display_.reclaim(pixels); }
+  ByteOrder byteOrder() const override { return display_.byteOrder(); }
+
+ private:
+  BandSink& display_;
+  uint64_t microseconds_;
+};
+
+enum class Driver { kSt7789, kIli9341, kIli9488, kLovyanGfx, kTftEspi };
+
+class EachSink : public testing::TestWithParam<Driver> {
+ protected:
+  EachSink() {
+    lovyanGfx_.setRotation(1);
+    // A sketch may have left either setting.
+    lovyanGfx_.setSwapBytes(true);
+    tftEspi_.setSwapBytes(true);
+    if (GetParam() == Driver::kLovyanGfx) lovyanGfxSink_.begin();
+    if (GetParam() == Driver::kTftEspi) tftEspiSink_.begin();
+    if (&sink == &espLcdSink_) {
+      EXPECT_TRUE(espLcdSink_.begin(kWiring));
+    }
+  }
+  void TearDown() override { EXPECT_THAT(board.faults, IsEmpty()); }
+
+  const bool isLarge = GetParam() == Driver::kIli9488;
+  Board board{isLarge ? 320 : 240, isLarge ? 480 : 320};
+
+ private:
+  EspLcdSink espLcdSink_{{isLarge                          ? PanelChip::kIli9488
+                          : GetParam() == Driver::kIli9341 ? PanelChip::kIli9341
+                                                           : PanelChip::kSt7789,
+                          isLarge ? 480 : 320, isLarge ? 320 : 240}};
+  LGFX lovyanGfx_;
+  LovyanGfxSink lovyanGfxSink_{lovyanGfx_};
+  TFT_eSPI tftEspi_;
+  TftEspiSink tftEspiSink_{tftEspi_};
+
+ protected:
+  DmaSink& sink = GetParam() == Driver::kLovyanGfx ? static_cast<DmaSink&>(lovyanGfxSink_)
+                  : GetParam() == Driver::kTftEspi ? static_cast<DmaSink&>(tftEspiSink_)
+                                                   : espLcdSink_;
+};
+
+std::string nameOf(const testing::TestParamInfo<Driver>& driver) {
+  constexpr const char* kNames[] = {"St7789", "Ili9341", "Ili9488", "LovyanGfx", "TftEspi"};
+  return kNames[driver.index];
+}
+
+INSTANTIATE_TEST_SUITE_P(Boards, EachSink,
+                         testing::Values(Driver::kSt7789, Driver::kIli9341, Driver::kIli9488, Driver::kLovyanGfx,
+                                         Driver::kTftEspi),
+                         nameOf);
+
+TEST_P(EachSink, DeliversTheExactPictureByDefault) {
+  Scene scene({sink.width(), sink.height()});
+  ASSERT_TRUE(scene.draw(sink, 0));
+  EXPECT_TRUE(board.isBusy());
+  ASSERT_TRUE(scene.draw(sink, 1));
+  ASSERT_TRUE(scene.renderer.finish());
+  EXPECT_FALSE(board.isBusy());
+  EXPECT_TRUE(board.picture(0, 0, board.width(), board.height()) == scene.expected(1));
+}
+
+TEST_P(EachSink, DeliversEveryColourInRectanglesOfAnySize) {
+  std::mt19937 random(8);
+  for (int round = 0; round < 60; ++round) {
+    const int width = round < 14 ? round + 1 : 1 + random() % (round % 8 == 0 ? 320 : 40);
+    const int height = round < 14 ? 1 : 1 + random() % 30;
+    const int x = random() % (sink.width() - width + 1);
+    const int y = random() % (sink.height() - height + 1);
+    std::vector<uint16_t> values(width * height);
+    for (uint16_t& value : values) value = random();
+    std::vector<uint16_t> pixels = values;
+    if (sink.byteOrder() == ByteOrder::kHighByteFirst) {
+      for (uint16_t& pixel : pixels) pixel = __builtin_bswap16(pixel);
+    }
+    ASSERT_TRUE(sink.send({pixels.data(), x, y, width, height}));
+    ASSERT_TRUE(sink.reclaim(pixels.data()));
+    ASSERT_TRUE(board.picture(x, y, width, height) == values) << width << " by " << height;
+  }
+}
+
+TEST_P(EachSink, TakesChangedRegionsFromTwoCoresAtAnOrigin) {
+  FreeRtosRunner cores;
+  Scene scene({101, 77, 8, &cores});
+  constexpr ChangedRegionConfig kConfig{101, 77};
+  std::vector<uint32_t> hashes(ChangedRegionSink::wordsNeeded(kConfig));
+  ChangedRegionSink changes(sink, kConfig, hashes.data(), hashes.size());
+  sink.setOrigin(33, 21);
+  for (int turn = 0; turn < 3; ++turn) ASSERT_TRUE(scene.draw(changes, turn));
+  ASSERT_TRUE(scene.renderer.finish());
+  EXPECT_TRUE(board.picture(33, 21, 101, 77) == scene.expected(2));
+  EXPECT_THAT(board.picture(32, 20, 1, 80), testing::Each(Board::kUntouched));
+}
+
+// These are the simulated board's microseconds, the same on every run.
+TEST_P(EachSink, DrawsWhileTheBusSends) {
+  Scene scene({160, 120, 6});
+  const uint64_t onBus = 160 * 120 * (isLarge ? 3 : 2) / Board::kBytesPerMicrosecond;
+  const uint64_t drawing = onBus * 6 / 10 / 20 * 20;
+  TimedSink timed(sink, micros);
+  SlowDrawing slow(timed, drawing / 20);
+  ASSERT_TRUE(scene.draw(slow));
+  timed.takeTimes();
+  ASSERT_TRUE(scene.draw(slow));
+  const FrameTimes times = timed.takeTimes();
+  EXPECT_EQ(times.drawing, drawing);
+  EXPECT_NEAR(times.total(), onBus, onBus * 0.06);
+  ASSERT_TRUE(scene.renderer.finish());
+}
+
+TEST_P(EachSink, TimesOutOnAStalledTransferAndRecovers) {
+  Scene scene({64, 48, 8});
+  sink.setTimeout(50);
+  board.isStalled = true;
+  const uint64_t started = board.now;
+  EXPECT_EQ(scene.draw(sink).error, Error::kDisplayTimedOut);
+  EXPECT_THAT(board.now - started, testing::AllOf(testing::Ge(50'000U), testing::Le(70'000U)));
+  EXPECT_EQ(scene.draw(sink).error, Error::kDisplayTimedOut);
+  board.isStalled = false;
+  board.advance(1000);
+  if (isLarge) board.forgetWindow();  // The stall cut a band short.
+  ASSERT_TRUE(scene.draw(sink, 1));
+  ASSERT_TRUE(scene.renderer.finish());
+  EXPECT_TRUE(board.picture(0, 0, 64, 48) == scene.expected(1));
+}
+
+TEST_P(EachSink, RefusesAFrameThatIsOffTheDisplay) {
+  Scene scene({64, 48});
+  for (const auto& [x, y] :
+       {std::pair{-1, 0}, {0, -1}, {sink.width() - 63, 0}, {0, sink.height() - 47}, {INT_MAX, 0}}) {
+    sink.setOrigin(x, y);
+    EXPECT_EQ(scene.draw(sink).error, Error::kFrameOffDisplay);
+  }
+  ASSERT_TRUE(scene.renderer.finish());
+}
+
+TEST(EspLcdSink, SetsThePanelUpAsConfigured) {
+  const auto modeOf = [](const PanelConfig& config) {
+    const Board board;
+    EspLcdSink sink(config);
+    EXPECT_TRUE(sink.begin(kWiring));
+    EXPECT_TRUE(board.isOn && board.faults.empty());
+    EXPECT_EQ(board.highPins, 1U << kWiring.reset | 1U << kWiring.backlight);
+    return board.addressMode | (board.isInverted ? 0x100 : 0);
+  };
+  // The address modes that TFT_eSPI sets for the four rotations.
+  constexpr int kSt7789[] = {0x100, 0x160, 0x1C0, 0x1A0};
+  constexpr int kIli9341[] = {0x48, 0x28, 0x88, 0xE8};
+  for (int rotation = 0; rotation < 4; ++rotation) {
+    EXPECT_EQ(modeOf({PanelChip::kSt7789, 240, 240, rotation}), kSt7789[rotation]);
+    EXPECT_EQ(modeOf({PanelChip::kIli9341, 240, 240, rotation}), kIli9341[rotation]);
+  }
+  EXPECT_EQ(modeOf({PanelChip::kSt7789, 240, 320, PanelConfig::kBySize, 0, 0, true, true, true}), 0x48);
+  EXPECT_EQ(modeOf({PanelChip::kIli9341, 320, 240, PanelConfig::kBySize, 0, 0, true, true, true}), 0x1A0);
+}
+
+TEST(EspLcdSink, DrawsAtTheOffsetOfASmallGlassThroughTheUsersHandle) {
+  Board board;
+  board.setUpPanel(1);
+  const spi_bus_config_t bus{23, -1, 18, -1, -1, 0};
+  const esp_lcd_panel_io_spi_config_t device{5, 2, 0, 40'000'000, 10, 8, 8};
+  esp_lcd_panel_io_handle_t io = nullptr;
+  ASSERT_EQ(spi_bus_initialize(SPI2_HOST, &bus, SPI_DMA_CH_AUTO), ESP_OK);
+  ASSERT_EQ(esp_lcd_new_panel_io_spi(SPI2_HOST, &device, &io), ESP_OK);
+  Scene scene({240, 135});
+  {
+    EspLcdSink sink({PanelChip::kSt7789, 240, 135, 1, 40, 53});
+    ASSERT_TRUE(sink.begin(io));
+    ASSERT_TRUE(scene.draw(sink));
+  }
+  EXPECT_TRUE(board.picture(40, 53, 240, 135) == scene.expected());
+  EXPECT_TRUE(board.isBusTaken);
+  esp_lcd_panel_io_del(io);
+  EXPECT_THAT(board.faults, IsEmpty());
+}
+
+TEST(EspLcdSink, NamesWhatIsWrongWithItsSetUpAndLeavesTheBusFree) {
+  const Board board;
+  EXPECT_EQ(EspLcdSink({PanelChip::kIli9341, 480, 320}).begin(kWiring).error, Error::kBadPanelSize);
+  EXPECT_EQ(EspLcdSink({PanelChip::kSt7789, 320, 240, 0}).begin(kWiring).error, Error::kBadPanelSize);
+  EXPECT_EQ(EspLcdSink({PanelChip::kSt7789, 240, 240, 4}).begin(kWiring).error, Error::kBadPanelSize);
+  EXPECT_EQ(EspLcdSink({PanelChip::kSt7789, 320, 240, 1, 1}).begin(kWiring).error, Error::kBadPanelSize);
+  EspLcdSink sink({});
+  for (const SpiWiring& wiring : {SpiWiring{},
+                                  {18, 23, 5},
+                                  {34, 23, 5, 2},
+                                  {18, 23, 35, 2},
+                                  {18, 23, 5, 36},
+                                  {18, 23, 5, 2, 39},
+                                  {18, 23, 5, 2, -1, 300},
+                                  {18, 23, 5, 2, -1, -1, 40'000'000}}) {
+    EXPECT_EQ(sink.begin(wiring).error, Error::kBadDisplayWiring);
+    EXPECT_FALSE(board.isBusTaken);
+  }
+  EXPECT_EQ(Scene({8, 8}).draw(sink).error, Error::kDisplayNotBegun);
+  EXPECT_TRUE(sink.begin(kWiring));
+  EXPECT_TRUE(sink.begin(kWiring));
+  EXPECT_EQ(EspLcdSink({}).begin(kWiring).error, Error::kBadDisplayWiring);
+  EXPECT_TRUE(board.isBusTaken);
+  EXPECT_THAT(board.faults, IsEmpty());
+}
+
+TEST(TftEspiSink, BlocksWithoutDmaAndLeavesTheLibraryAsItWas) {
+  const Board board;
+  TFT_eSPI tft;
+  tft.init();
+  tft.canStartDma = false;
+  tft.setSwapBytes(true);
+  TftEspiSink sink(tft);
+  Scene scene({64, 48});
+  EXPECT_EQ(scene.draw(sink).error, Error::kDisplayNotBegun);
+  sink.begin();
+  ASSERT_TRUE(scene.draw(sink));
+  EXPECT_TRUE(board.picture(0, 0, 64, 48) == scene.expected());
+  EXPECT_TRUE(sink.end());
+  EXPECT_TRUE(tft.getSwapBytes() && !tft.holdsBus());
+  EXPECT_THAT(board.faults, IsEmpty());
+}
+
+TEST(LvglCanvasSink, FillsAndInvalidatesACanvasWithPaddedRows) {
+  Board board;
+  board.setUpPanel(0);
+  std::vector<uint16_t> pixels(64 * 45);
+  lv_obj_t* canvas = lv_canvas_create(lv_screen_active());
+  LvglCanvasSink sink(canvas);
+  Scene scene({61, 45});
+  EXPECT_EQ(scene.draw(sink).error, Error::kBadCanvas);
+  lv_canvas_set_buffer(canvas, pixels.data(), 61, 20, LV_COLOR_FORMAT_RGB888);
+  EXPECT_EQ(scene.draw(sink).error, Error::kBadCanvas);
+  lv_canvas_set_buffer(canvas, pixels.data(), 61, 44, LV_COLOR_FORMAT_RGB565);
+  EXPECT_EQ(scene.draw(sink).error, Error::kFrameOffDisplay);
+  lv_canvas_set_buffer(canvas, pixels.data(), 61, 45, LV_COLOR_FORMAT_RGB565);
+  lv_timer_handler();
+  ASSERT_TRUE(scene.draw(sink, 1));
+  lv_timer_handler();
+  EXPECT_TRUE(board.picture(0, 0, 61, 45) == scene.expected(1));
+  EXPECT_THAT(board.faults, IsEmpty());
+}
+
+TEST(FreeRtosRunner, RunsEachJobOnceOnItsOwnCoreAndExcludes) {
+  const Board board;
+  struct Work {
+    FreeRtosRunner<> runner;
+    int cores[2] = {-1, -1};
+    int count = 0;
+  } work;
+  for (int round = 0; round < 20; ++round) {
+    work.runner.run(
+        [](void* context, int worker) {
+          Work& shared = *static_cast<Work*>(context);
+          shared.cores[worker] = xPortGetCoreID();
+          shared.runner.lock();
+          const int seen = shared.count;
+          std::this_thread::yield();
+          shared.count = seen + 1;
+          shared.runner.unlock();
+        },
+        &work);
+    ASSERT_EQ(work.count, 2 * round + 2);
+  }
+  EXPECT_THAT(work.cores, ElementsAre(1, 0));
+}
+
+/// The mistakes that a hand-written sink makes.
+class StandIn : public testing::Test {
+ protected:
+  StandIn() { board.setUpPanel(1); }
+
+  /// Returns the faults of a frame sent by a callback.
+  template <class Send>
+  std::vector<std::string> faultsOf(Send send, ByteOrder order = ByteOrder::kHighByteFirst) {
+    CallbackSink sink(send, order);
+    EXPECT_TRUE(scene.draw(sink));
+    board.waitForever();
+    return board.faults;
+  }
+  /// Sends a band, with its window too wide by `wider`, from `skip` bytes on.
+  auto sending(int wider = 0, int skip = 0) {
+    return [this, wider, skip](const Band& band) {
+      board.setWindow(band.x, band.y, band.width + wider, band.height);
+      board.startTransfer(reinterpret_cast<uint8_t*>(band.pixels) + skip, 2 * band.width * band.height);
+      board.waitForever();
+    };
+  }
+
+  Board board;
+  Scene scene{{320, 60, 4}};
+};
+
+TEST_F(StandIn, PassesACallbackThatWaits) {
+  EXPECT_THAT(faultsOf(sending()), IsEmpty());
+  EXPECT_TRUE(board.picture(0, 0, 320, 60) == scene.expected());
+}
+
+TEST_F(StandIn, ShowsTheWrongByteOrder) {
+  faultsOf(sending(), ByteOrder::kLowByteFirst);
+  EXPECT_FALSE(board.picture(0, 0, 320, 60) == scene.expected());
+}
+
+TEST_F(StandIn, FailsABufferReusedTooEarly) {
+  std::vector<uint16_t> onlyBuffer(320 * 4);
+  const auto copyAndSend = [&](const Band& band) {
+    std::copy_n(band.pixels, onlyBuffer.size(), onlyBuffer.data());
+    board.setWindow(band.x, band.y, band.width, band.height);
+    board.startTransfer(onlyBuffer.data(), 2 * onlyBuffer.size());
+  };
+  EXPECT_THAT(faultsOf(copyAndSend), ElementsAre("a buffer was reused too early"));
+}
+
+TEST_F(StandIn, FailsAWrongAlignment) { EXPECT_THAT(faultsOf(sending(0, 2)), ElementsAre("a buffer is not aligned")); }
+
+TEST_F(StandIn, FailsAWrongWindow) {
+  EXPECT_THAT(faultsOf(sending(1)), Contains("a window is empty or off the panel"));
+  board.faults.clear();
+  EXPECT_THAT(faultsOf(sending(-1)), Contains("pixels do not fit their window"));
+  EXPECT_THAT(board.faults, Contains("a window was not filled"));
+}
+
+TEST_F(StandIn, FailsAWaitWithoutATimeout) {
+  board.isStalled = true;
+  EXPECT_THAT(faultsOf(sending()), ElementsAre("the driver would wait forever"));
+}
+
+}  // namespace
+}  // namespace midge
