@@ -10,5 +10,8 @@ if(MIDGE_LLVMPIPE)
     midge_scene midge::threads meshoptimizer::meshoptimizer PkgConfig::llvmpipe_libraries)
 endif()
 
+add_executable(animation_on_desktop EXCLUDE_FROM_ALL animation/desktop.cpp)
+target_link_libraries(animation_on_desktop PRIVATE midge::midge)
+
 add_executable(terrain_scaling terrain_scaling.cpp)
 target_link_libraries(terrain_scaling PRIVATE midge::midge)

@@ -3,11 +3,13 @@
 
 #include "midge/base/standard.h"
 // That one comes first.
+#include "midge/animation/animator.h"
+#include "midge/animation/node_tree.h"
 #include "midge/asset/asset.h"
 #include "midge/display/callback_sink.h"
 #include "midge/display/changed_region_sink.h"
-#include "midge/flat/overlay.h"
 #include "midge/display/timed_sink.h"
+#include "midge/flat/overlay.h"
 #include "midge/grid/hex_cell.h"
 #include "midge/grid/marching.h"
 #include "midge/grid/marching_tiles.h"

@@ -9,6 +9,7 @@
 #include "import/import.h"
 #include "pack/adjust.h"
 #include "pack/pack.h"
+#include "scene/posing.h"
 
 namespace midge::host {
 
@@ -19,10 +20,11 @@ struct ModelRequest {
   ImportOptions import;
   Adjustments adjustments;
   PackOptions pack;
+  Moment moment;
   bool hasOptions = false;  ///< Whether the user asked for anything but the defaults.
 
   bool isList() const;
-  Model load(Progress& progress) const;
+  Model load(Progress& progress, const Moment& frozenAt = {}) const;
   PackedModel packed(Model model, Progress& progress) const;
 };
 

@@ -48,6 +48,10 @@ Report exportTo(const ConvertRequest& request, Model model, Progress& progress) 
   const PackOptions& options = request.model.pack;
   const auto isTinted = [](const Occurrence& occurrence) { return occurrence.tint != Color::white(); };
   PackReport packing;
+  if (!std::exchange(model.rig, {}).clips.empty() && options.layout.keep != Keep::kDefaultPose) {
+    model.warnings.emplace_back("animations were left out; only .midge and .h files have them");
+  }
+  for (Occurrence& occurrence : model.occurrences) occurrence.node.reset();
   if (options.budget || options.triangles || options.textures.format || options.textures.maxSide ||
       std::any_of(model.occurrences.begin(), model.occurrences.end(), isTinted)) {
     PackedModel packed = request.model.packed(std::move(model), progress);
@@ -78,9 +82,10 @@ Report exportTo(const ConvertRequest& request, Model model, Progress& progress) 
 
 bool ModelRequest::isList() const { return !placements.empty() || inputKind(input) == InputKind::kPlacementList; }
 
-Model ModelRequest::load(Progress& progress) const {
+Model ModelRequest::load(Progress& progress, const Moment& frozenAt) const {
   progress.setStage("reading");
-  Model model = placements.empty() ? loadInput(input, import) : loadPlacementList(placements, input, import);
+  Model model = placements.empty() ? loadInput(input, import, frozenAt) : loadPlacementList(placements, input, import);
+  if (frozenAt && !placements.empty()) throw BadInput("--clip and --time do not go with --placements");
   adjust(model, adjustments);
   return model;
 }
@@ -101,7 +106,7 @@ void convert(const ConvertRequest& request) {
   }
   if (!asHeader && !request.className.empty()) throw FileError(request.output, "--name is only for a header");
   Progress progress;
-  Model model = request.model.load(progress);
+  Model model = request.model.load(progress, request.model.moment);
   const std::string unit = model.declaredUnit;
   Report report =
       asExport ? exportTo(request, std::move(model), progress) : pack(request, std::move(model), asHeader, progress);

@@ -93,6 +93,10 @@ CLI::Option* addPath(CLI::App& command, const std::string& name, const std::stri
 void addModelOptions(CLI::App& command, ModelRequest& model) {
   addPath(command, "INPUT", "FILE", model.input, "A model, a .midge file, a scene file or a CSV list of placements")
       ->required();
+  command.add_option("--clip", model.moment.clip, "Pose the model by this clip; `midge info` lists them")
+      ->type_name("NAME");
+  addParsed(command, "--time", "SECONDS", model.moment.seconds, between(-1e6F, 1e6F), "a number of seconds",
+            "The moment in the clip, which loops; the default clip is the first");
   command.option_defaults()->group(kModelOptions);
   const auto positive = between(1e-12F, 1e12F);
   Adjustments& adjustments = model.adjustments;
@@ -129,6 +133,12 @@ void addModelOptions(CLI::App& command, ModelRequest& model) {
       "Keep a palette image as a texture, where it would become colours");
   command.add_flag_callback(
       "--merge", [&] { pack.layout.keepInstances = false; }, "Store every copy of a repeated part in the one mesh");
+  CLI::Option* hierarchy = command.add_flag_callback(
+      "--hierarchy", [&] { pack.layout.keep = Keep::kHierarchy; }, "Keep every node, with its name and its own meshes");
+  command
+      .add_flag_callback(
+          "--static", [&] { pack.layout.keep = Keep::kDefaultPose; }, "Leave out the animation")
+      ->excludes(hierarchy);
   command.callback([&] {
     const auto isGiven = [](const CLI::Option* option) {
       return option->get_group() == kModelOptions && !option->empty();

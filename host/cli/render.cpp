@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <tuple>
 
@@ -77,6 +78,17 @@ Bearing bestBearing(ScenePlayer& player, const Bounds& bounds) {
   return best;
 }
 
+/// The seconds that the loops of the current clip take which best fill a turntable. Grows `bounds` to hold the clip.
+float wholeLoops(Animator& animator, Bounds& bounds) {
+  const float duration = animator.clipDuration(animator.clip());
+  for (int i = kTurntableViews; i-- > 0;) {
+    animator.setTime(duration * static_cast<float>(i) / kTurntableViews);
+    const Bounds posed = posedBounds(animator);
+    bounds = {lower(bounds.low, posed.low), upper(bounds.high, posed.high)};
+  }
+  return duration > 0 ? duration * std::max(std::round(kTurntableCentiseconds / 100.0F / duration), 1.0F) : 0;
+}
+
 class RenderJob {
  public:
   explicit RenderJob(const RenderRequest& request) : request_(request), input_(request.model.input) {}
@@ -116,7 +128,7 @@ class RenderJob {
   }
 
   void drawScene() {
-    if (request_.model.hasOptions || request_.views) {
+    if (request_.model.hasOptions || request_.model.moment || request_.views) {
       throw BadInput("a scene file has its own views and settings; it takes only -o, --size and --turntable");
     }
     progress_.setStage("packing the scene");
@@ -140,14 +152,23 @@ class RenderJob {
 
   void drawModel() {
     std::vector<uint32_t> words = modelWords();
-    const Bounds bounds = headerOf(words).bounds;
+    Bounds bounds = headerOf(words).bounds;
     ScenePlayer player({}, std::move(words));
+    const Moment& moment = request_.model.moment;
+    if (moment) {
+      goTo(player.animator(), moment);
+      bounds = posedBounds(player.animator());
+    }
+    // A turntable with a clip and no time plays it, a whole number of times so that the animation loops.
+    const bool plays = moment && !moment.seconds && !request_.turntable.empty();
+    const float played = plays ? wholeLoops(player.animator(), bounds) : 0;
     SceneFile& scene = player.file();
     applySize(scene);
     const Bearing first = bestBearing(player, bounds);
     Easel easel(player);
     // The light turns with the camera, so it is the model that seems to turn.
     addFiles(easel, request_.views.value_or(1), request_.views.value_or(kTurntableViews), [&](int view, int views) {
+      if (plays) player.animator().setTime(played * static_cast<float>(view) / static_cast<float>(views));
       const float turn = 360 * static_cast<float>(view) / static_cast<float>(views);
       lookFrom(scene, bounds, {first.yaw - turn, first.elevation}, views > 1 ? Framing::kTurning : Framing::kStill);
       return easel.draw(0);

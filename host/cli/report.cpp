@@ -6,6 +6,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "import/text_reader.h"
+
 namespace midge::host {
 namespace {
 
@@ -39,9 +41,16 @@ void printJson(const Report& report) {
                                                                  {"meshBytes", asset->meshBytes},
                                                                  {"detailBytes", asset->detailBytes},
                                                                  {"textureBytes", asset->textureBytes},
-                                                                 {"placementBytes", asset->placementBytes}}) {
+                                                                 {"placementBytes", asset->placementBytes},
+                                                                 {"nodes", asset->nodes},
+                                                                 {"bones", asset->bones},
+                                                                 {"morphTargets", asset->morphTargets},
+                                                                 {"animationBytes", asset->rigBytes}}) {
       json[key] = count;
     }
+    json["clips"] = Json::array();
+    for (const auto& [name, seconds] : asset->clips)
+      json["clips"].push_back({{"name", name}, {"seconds", shortest(seconds)}});
     json["textures"] = Json::array();
     for (const Texture& texture : asset->textures) {
       Json& entry = json["textures"].emplace_back();
@@ -79,6 +88,10 @@ void printAsset(const AssetSummary& asset) {
   }
   line("shown as") << asset.instances << (asset.instances == 1 ? " instance and " : " instances and ")
                    << asset.placements << " placements in " << asset.placementBytes << " bytes";
+  if (asset.rigBytes == 0) return;
+  line("animation") << "nodes " << asset.nodes << ", bones " << asset.bones << ", morph targets " << asset.morphTargets
+                    << ", clips " << asset.clips.size() << ", in " << asset.rigBytes << " bytes";
+  for (const auto& [name, seconds] : asset.clips) line("") << inQuotes(name, 200) << ", " << seconds << " s";
 }
 
 void printText(const Report& report) {

@@ -26,7 +26,8 @@ Inheritance inheritanceOf(const aiNode& node) {
 struct Frame {
   Transform unscaled;
   Vector3 scale{1, 1, 1};
-  Vector3 inherited{1, 1, 1};  ///< The part of `scale` that came from its ancestors.
+  Vector3 inherited{1, 1, 1};       ///< The part of `scale` that came from its ancestors.
+  std::optional<uint32_t> index{};  ///< Among the located nodes.
 
   Transform world() const { return {unscaled.linear.scaled(scale), unscaled.translation}; }
 };
@@ -43,14 +44,15 @@ Frame frameOf(const Frame& parent, const Transform& local, Inheritance inheritan
 }
 
 /// assimp spells an FBX node with pivots as a chain of helpers, whose transforms gather in `local` and `geometry`.
-void locate(const aiNode& node, const Survey& survey, const Frame& parent, Transform local, Transform geometry,
-            std::vector<LocatedNode>& located) {
+void locate(const aiNode& node, const Survey& survey, const NodeTransforms& moved, const Frame& parent, Transform local,
+            Transform geometry, std::vector<LocatedNode>& located) {
   constexpr std::string_view kMark = "_$AssimpFbx$_";
   const std::string_view name = node.mName.C_Str();
   const size_t mark = name.rfind(kMark);
   const std::string_view role = mark == std::string_view::npos ? "" : name.substr(mark + kMark.size());
   if (role.find("Geometric") == std::string_view::npos) {
-    local = local * transformOf(node.mTransformation);
+    const auto own = moved.find(&node);
+    local = local * (own != moved.end() ? own->second : transformOf(node.mTransformation));
   } else if (role.find("Inverse") == std::string_view::npos) {
     const auto own = survey.geometricRotations.find(name.substr(0, mark));
     const bool corrected = role == "GeometricRotation" && own != survey.geometricRotations.end();
@@ -59,17 +61,20 @@ void locate(const aiNode& node, const Survey& survey, const Frame& parent, Trans
   Frame frame = parent;
   if (role.empty() || node.mNumMeshes > 0) {
     frame = frameOf(parent, local, inheritanceOf(node));
-    located.push_back({&node, frame.world(), geometry});
+    frame.index = static_cast<uint32_t>(located.size());
+    const bool isPlain = inheritanceOf(node) == Inheritance::kPlain || !(local.linear.determinant() > 0);
+    located.push_back({&node, frame.world(), geometry, parent.index, local, isPlain});
     local = geometry = {};
   }
-  for (unsigned i = 0; i < node.mNumChildren; ++i) locate(*node.mChildren[i], survey, frame, local, geometry, located);
+  for (unsigned i = 0; i < node.mNumChildren; ++i)
+    locate(*node.mChildren[i], survey, moved, frame, local, geometry, located);
 }
 
 }  // namespace
 
-std::vector<LocatedNode> locateNodes(const aiNode& root, const Survey& survey) {
+std::vector<LocatedNode> locateNodes(const aiNode& root, const Survey& survey, const NodeTransforms& moved) {
   std::vector<LocatedNode> located;
-  locate(root, survey, {survey.toMetresYUp}, {}, {}, located);
+  locate(root, survey, moved, {survey.toMetresYUp}, {}, {}, located);
   return located;
 }
 

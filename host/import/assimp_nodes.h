@@ -2,6 +2,8 @@
 
 #include <assimp/matrix4x4.h>
 
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "import/assimp_survey.h"
@@ -18,9 +20,15 @@ struct LocatedNode {
   const aiNode* node;
   Transform world;
   Transform geometry;  ///< FBX's offset from a node to its meshes, which its children do not take.
+  std::optional<uint32_t> parent;
+  Transform local;
+  bool inheritsPlainly;  ///< Whether `world` is just the parent's times `local`.
 };
 
+/// Take the place of these nodes' own.
+using NodeTransforms = std::map<const aiNode*, Transform>;
+
 /// Every node of the file, parents first. assimp's own hierarchy ignores how FBX nodes inherit scale.
-std::vector<LocatedNode> locateNodes(const aiNode& root, const Survey& survey);
+std::vector<LocatedNode> locateNodes(const aiNode& root, const Survey& survey, const NodeTransforms& moved = {});
 
 }  // namespace midge::host

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "import/assimp_nodes.h"
+#include "import/assimp_rig.h"
 #include "import/colors.h"
 #include "import/image.h"
 #include "import/image_mask.h"
@@ -39,11 +40,12 @@ class SceneReader {
     model_.declaredUnit = survey_.unit;
     model_.warnings = survey_.warnings;
     const std::vector<LocatedNode> nodes = locateNodes(*scene_.mRootNode, survey_);
-    for (const LocatedNode& located : nodes) joints_.try_emplace(located.node->mName.C_Str(), located.world);
-    for (const LocatedNode& located : nodes) {
-      if (located.node->mNumMeshes > 0) place(located);
+    addRigNodes(nodes, survey_, model_);
+    for (uint32_t i = 0; i < nodes.size(); ++i) nodes_.try_emplace(nodes[i].node->mName.C_Str(), i, nodes[i].world);
+    for (uint32_t i = 0; i < nodes.size(); ++i) {
+      if (nodes[i].node->mNumMeshes > 0) place(nodes[i], i);
     }
-    if (scene_.HasAnimations()) leftOut_.add("animations");
+    addClips(scene_, survey_, morphs_, model_);
     if (scene_.HasCameras()) leftOut_.add("cameras");
     if (scene_.HasLights()) leftOut_.add("lights");
     bakeSamplers(model_, samplers_);
@@ -52,83 +54,100 @@ class SceneReader {
   }
 
  private:
-  void place(const LocatedNode& located) {
+  void place(const LocatedNode& located, uint32_t rigNode) {
     const aiNode& node = *located.node;
-    const Transform transform = located.world * located.geometry;
     const std::vector<unsigned> meshes(node.mMeshes, node.mMeshes + node.mNumMeshes);
     // A skin follows its joints, not its node, so it is built where it stands.
     const bool skinned =
         std::any_of(meshes.begin(), meshes.end(), [&](unsigned i) { return scene_.mMeshes[i]->HasBones(); });
     const auto [entry, isNew] = shapes_.try_emplace({meshes, skinned ? &node : nullptr}, model_.shapes.size());
-    if (isNew) {
-      Shape shape{node.mName.C_Str(), {}};
-      for (const unsigned index : meshes) {
-        const aiMesh& mesh = *scene_.mMeshes[index];
-        Pose pose = morphed(mesh);
-        if (skinned) skin(mesh, located.geometry, transform, pose);
-        addSurface(mesh, pose, shape);
-      }
-      model_.shapes.push_back(std::move(shape));
+    const auto firstMorph = static_cast<uint32_t>(model_.rig.morphs.size());
+    Shape shape{node.mName.C_Str(), {}};
+    for (const unsigned index : meshes) {
+      const aiMesh& mesh = *scene_.mMeshes[index];
+      const auto& morphs = morphs_.emplace(node.mName.C_Str(), addMorphs(mesh))->second;
+      if (!isNew) continue;
+      std::vector<Binding> bindings = bindingsOf(mesh, morphs, firstMorph);
+      if (skinned) addInfluences(mesh, located, rigNode, bindings);
+      addSurface(mesh, bindings, shape);
     }
-    model_.occurrences.push_back({node.mName.C_Str(), entry->second, skinned ? Transform() : transform});
+    if (isNew) model_.shapes.push_back(std::move(shape));
+    if (!skinned && (linearDistance(located.geometry, {}) != 0 || located.geometry.translation != Vector3())) {
+      model_.rig.nodes.push_back({"", rigNode, poseOf(located.geometry)});
+      rigNode = static_cast<uint32_t>(model_.rig.nodes.size() - 1);
+    }
+    model_.occurrences.push_back({node.mName.C_Str(), entry->second,
+                                  skinned ? Transform() : located.world * located.geometry, Color::white(), rigNode,
+                                  firstMorph});
   }
 
-  struct Pose {
-    std::vector<Vector3> positions;
-    std::vector<Vector3> normals;
-    bool mirrored = false;
-  };
-
-  Pose morphed(const aiMesh& mesh) const {
-    Pose pose;
-    for (unsigned v = 0; v < mesh.mNumVertices; ++v) {
-      pose.positions.push_back(vectorOf(mesh.mVertices[v]));
-      if (mesh.HasNormals()) pose.normals.push_back(vectorOf(mesh.mNormals[v]));
-    }
+  /// Gives the rig's target for each of the mesh's shapes that is one.
+  std::vector<std::optional<uint32_t>> addMorphs(const aiMesh& mesh) {
+    std::vector<std::optional<uint32_t>> morphs(mesh.mNumAnimMeshes);
     for (unsigned i = 0; i < mesh.mNumAnimMeshes; ++i) {
-      const aiAnimMesh& target = *mesh.mAnimMeshes[i];
+      const aiString& name = mesh.mAnimMeshes[i]->mName;
       // A channel's in-between shapes come before its full one, under the same name.
-      if (i + 1 < mesh.mNumAnimMeshes && mesh.mAnimMeshes[i + 1]->mName == target.mName) continue;
-      const auto weight = survey_.morphWeights.find({mesh.mName.C_Str(), target.mName.C_Str()});
-      if (weight == survey_.morphWeights.end() || weight->second == 0) continue;
+      if (i + 1 < mesh.mNumAnimMeshes && mesh.mAnimMeshes[i + 1]->mName == name) continue;
+      const auto weight = survey_.morphWeights.find({mesh.mName.C_Str(), name.C_Str()});
+      morphs[i] = model_.rig.morphs.size();
+      model_.rig.morphs.push_back({name.C_Str(), weight != survey_.morphWeights.end() ? weight->second : 0});
+    }
+    limits::check(model_.rig.morphs.size(), limits::occurrences, "morph targets");
+    return morphs;
+  }
+
+  /// Empty for a mesh with no morph targets.
+  std::vector<Binding> bindingsOf(const aiMesh& mesh, const std::vector<std::optional<uint32_t>>& morphs,
+                                  uint32_t firstMorph) const {
+    std::vector<Binding> bindings;
+    for (unsigned v = 0; v < mesh.mNumVertices && !morphs.empty(); ++v) bindings.push_back(plainVertex(mesh, v));
+    for (size_t i = 0; i < morphs.size(); ++i) {
+      const std::optional<uint32_t> morph = morphs[i];
+      if (!morph) continue;
+      const aiAnimMesh& target = *mesh.mAnimMeshes[i];
       if (target.mNumVertices != mesh.mNumVertices || !target.HasPositions()) {
         throw BadInput("the morph target " + inQuotes(target.mName.C_Str()) + " does not match its mesh");
       }
+      const bool hasNormals = mesh.HasNormals() && target.HasNormals();
       for (unsigned v = 0; v < mesh.mNumVertices; ++v) {
-        pose.positions[v] += vectorOf(target.mVertices[v] - mesh.mVertices[v]) * weight->second;
-        if (mesh.HasNormals() && target.HasNormals()) {
-          pose.normals[v] += vectorOf(target.mNormals[v] - mesh.mNormals[v]) * weight->second;
-        }
+        bindings[v].addOffset({*morph - firstMorph, vectorOf(target.mVertices[v] - mesh.mVertices[v]),
+                               hasNormals ? vectorOf(target.mNormals[v] - mesh.mNormals[v]) : Vector3()},
+                              model_.rig.morphs[*morph].weight);
       }
     }
-    return pose;
+    return bindings;
   }
 
-  void skin(const aiMesh& mesh, const Transform& geometry, const Transform& unskinned, Pose& pose) const {
-    const Transform zero{{{}, {}, {}}, {}};
-    std::vector<Transform> blends(mesh.mNumVertices, zero);
-    std::vector<float> totals(mesh.mNumVertices);
+  static Binding plainVertex(const aiMesh& mesh, unsigned v) {
+    return {vectorOf(mesh.mVertices[v]), mesh.HasNormals() ? vectorOf(mesh.mNormals[v]) : Vector3(), {}, {}};
+  }
+
+  uint32_t addJoint(uint32_t node, const Transform& world, const Transform& inverseBind) {
+    model_.rig.joints.push_back({node, inverseBind});
+    joints_.push_back(world * inverseBind);
+    return static_cast<uint32_t>(joints_.size() - 1);
+  }
+
+  void addInfluences(const aiMesh& mesh, const LocatedNode& located, uint32_t rigNode, std::vector<Binding>& bindings) {
+    while (bindings.size() < mesh.mNumVertices) bindings.push_back(plainVertex(mesh, bindings.size()));
     for (unsigned b = 0; b < mesh.mNumBones; ++b) {
       const aiBone& bone = *mesh.mBones[b];
-      const auto joint = joints_.find(bone.mName.C_Str());
-      if (joint == joints_.end()) continue;
-      const Transform t = joint->second * transformOf(bone.mOffsetMatrix) * geometry;
+      const auto node = nodes_.find(bone.mName.C_Str());
+      if (node == nodes_.end()) continue;
+      const uint32_t joint =
+          addJoint(node->second.first, node->second.second, transformOf(bone.mOffsetMatrix) * located.geometry);
       for (unsigned i = 0; i < bone.mNumWeights; ++i) {
         const auto [vertex, w] = std::pair(bone.mWeights[i].mVertexId, bone.mWeights[i].mWeight);
         if (vertex >= mesh.mNumVertices) throw BadInput("a bone moves a vertex that does not exist");
-        addWeighted(blends[vertex], t, w);
-        totals[vertex] += w;
+        bindings[vertex].influences.push_back({joint, w});
       }
     }
-    for (unsigned v = 0; v < mesh.mNumVertices; ++v) {
-      const Transform t = totals[v] > 0 ? scalingBy(Vector3(1, 1, 1) * (1 / totals[v])) * blends[v] : unskinned;
-      if (v == 0) pose.mirrored = t.linear.determinant() < 0;
-      pose.positions[v] = t * pose.positions[v];
-      if (!pose.normals.empty()) pose.normals[v] = normalize(transformNormal(t.linear, pose.normals[v]));
-    }
+    const uint32_t unskinned = addJoint(rigNode, located.world, located.geometry);
+    for (Binding& binding : bindings) binding.normalizeWeights(unskinned);
   }
 
-  void addSurface(const aiMesh& mesh, const Pose& pose, Shape& shape) {
+  void addSurface(const aiMesh& mesh, const std::vector<Binding>& bindings, Shape& shape) {
+    const bool mirrored = !bindings.empty() && bindings[0].blend(joints_).linear.determinant() < 0;
     const auto& [material, mapping] = materialOf(mesh.mMaterialIndex);
     const aiVector3D* uvs = mesh.mTextureCoords[mesh.HasTextureCoords(mapping.channel) ? mapping.channel : 0];
     PolygonMesh polygons;
@@ -136,7 +155,7 @@ class SceneReader {
       const aiFace& face = mesh.mFaces[f];
       if (face.mNumIndices < 3) leftOut_.add("points and lines");
       for (unsigned i = 0; i < face.mNumIndices; ++i) {
-        const unsigned v = face.mIndices[pose.mirrored ? face.mNumIndices - 1 - i : i];
+        const unsigned v = face.mIndices[mirrored ? face.mNumIndices - 1 - i : i];
         if (v >= mesh.mNumVertices) throw BadInput("a face uses a vertex that does not exist");
         std::optional<Vector2> uv;
         if (uvs != nullptr) {
@@ -144,7 +163,13 @@ class SceneReader {
           uv = Vector2(moved.x, 1 - moved.y);
         }
         const aiColor4D* c = mesh.HasVertexColors(0) ? &mesh.mColors[0][v] : nullptr;
-        addCorner(polygons, pose.positions[v], pose.normals.empty() ? std::nullopt : std::optional(pose.normals[v]), uv,
+        Binding vertex = bindings.empty() ? plainVertex(mesh, v) : polygons.bindings.emplace_back(bindings[v]);
+        if (!vertex.influences.empty()) {
+          const Transform blend = vertex.blend(joints_);
+          vertex.position = blend * vertex.position;
+          vertex.normal = normalize(transformNormal(blend.linear, vertex.normal));
+        }
+        addCorner(polygons, vertex.position, mesh.HasNormals() ? std::optional(vertex.normal) : std::nullopt, uv,
                   c != nullptr ? std::optional(colorFromFractions({c->r, c->g, c->b})) : std::nullopt);
       }
       polygons.faces.push_back({face.mNumIndices, material});
@@ -244,7 +269,9 @@ class SceneReader {
   ZipArchive* zip_;
   Model model_;
   LeftOut leftOut_;
-  std::map<std::string_view, Transform> joints_;
+  std::map<std::string_view, std::pair<uint32_t, Transform>> nodes_;  ///< The rig node and its world transform.
+  std::vector<Transform> joints_;                                     ///< The rig's, in the default pose.
+  MorphsByNode morphs_;
   std::map<std::pair<std::vector<unsigned>, const aiNode*>, uint32_t> shapes_;
   std::map<unsigned, std::pair<uint32_t, Mapping>> materials_;
   std::map<std::string, std::optional<uint32_t>> images_;

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "import/gltf_animation.h"
 #include "import/gltf_primitive.h"
 #include "import/limits.h"
 #include "import/text_reader.h"
@@ -17,16 +18,18 @@ constexpr std::array<std::string_view, 8> kUnderstoodExtensions{
 
 Vector3 toVector(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
 
-Transform compose(const Vector3& translation, const Quaternion& q, const Vector3& scale) {
+NodePose compose(const Vector3& translation, const Quaternion& q, const Vector3& scale) {
   const bool isZero = q.x == 0 && q.y == 0 && q.z == 0 && q.w == 0;
-  return {Matrix3::fromRotation(isZero ? Quaternion() : q).scaled(scale), translation};
+  return {translation, isZero ? Quaternion() : q, scale};
 }
 
-Transform localTransform(const JsonView& node) {
-  if (node["matrix"]) {
-    const auto m = node["matrix"].numbers<16>({});
-    return {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[12], m[13], m[14]}};
-  }
+Transform matrixOf(const JsonView& node) {
+  const auto m = node["matrix"].numbers<16>({});
+  return {{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}, {m[12], m[13], m[14]}};
+}
+
+NodePose localPose(const JsonView& node) {
+  if (node["matrix"]) return poseOf(matrixOf(node));
   const auto q = node["rotation"].numbers<4>({0, 0, 0, 1});
   return compose(toVector(node["translation"].numbers<3>({0, 0, 0})), {q[0], q[1], q[2], q[3]},
                  toVector(node["scale"].numbers<3>({1, 1, 1})));
@@ -46,7 +49,7 @@ class GltfReader {
       }
     }
     bakeSamplers(model_, materials_.samplers());
-    if (file_["animations"].size() > 0) warn("animations were left out");
+    readClips(file_, places_, model_);
     if (file_["cameras"].size() > 0) warn("cameras were left out");
     if (file_["scenes"].size() > 1) warn("scenes other than the default one were left out");
     model_.declaredUnit = "m";
@@ -85,6 +88,7 @@ class GltfReader {
     nodes_ = file_["nodes"];
     limits::check(nodes_.size(), limits::occurrences, "nodes");
     tree_.resize(nodes_.size());
+    places_.resize(nodes_.size());
     for (size_t i = 0; i < tree_.size(); ++i) {
       for (const JsonView& child : nodes_.item(i)["children"].items()) {
         std::optional<size_t>& parent = tree_[child.indexInto(nodes_)].parent;
@@ -103,9 +107,17 @@ class GltfReader {
   void place(size_t index, const Transform& parent, uint64_t depth) {
     limits::check(depth, limits::nesting, "levels of nodes");
     const JsonView node = nodes_.item(index);
-    const Transform world = parent * localTransform(node);
+    const NodePose pose = localPose(node);
+    const Transform world = parent * (node["matrix"] ? matrixOf(node) : pose.transform());
     tree_[index].world = world;
+    const std::optional<size_t> above = tree_[index].parent;
+    places_[index].node = addRigNode(node, above ? std::optional(places_[*above].node) : std::nullopt, pose);
     for (const JsonView& child : node["children"].items()) place(child.count(), world, depth + 1);
+  }
+
+  uint32_t addRigNode(const JsonView& node, std::optional<uint32_t> parent, const NodePose& pose) {
+    model_.rig.nodes.push_back({std::string(node["name"].text()), parent, pose});
+    return static_cast<uint32_t>(model_.rig.nodes.size() - 1);
   }
 
   Transform worldOf(size_t node) const { return tree_[node].world.value_or(Transform()); }
@@ -124,45 +136,81 @@ class GltfReader {
   void visit(size_t index) {
     if (std::exchange(tree_[index].visited, true)) return;
     const JsonView node = nodes_.item(index);
-    if (node["mesh"]) addOccurrences(node, worldOf(index));
+    if (node["mesh"]) addOccurrences(node, worldOf(index), places_[index]);
     for (const JsonView& child : node["children"].items()) visit(child.count());
   }
 
-  void addOccurrences(const JsonView& node, const Transform& world) {
+  void addOccurrences(const JsonView& node, const Transform& world, GltfNodePlace& place) {
     const JsonView mesh = file_["meshes"].at(node["mesh"]);
     const bool skinned = node["skin"] && mesh["primitives"].item(0)["attributes"]["JOINTS_0"];
     GltfPose pose;
-    for (const JsonView& weight : (node["weights"] ? node : mesh)["weights"].items()) {
-      pose.morphWeights.push_back(weight.number(0));
-    }
+    pose.morphWeights = addMorphs(node, mesh, place);
+    pose.joints = &joints_;
     pose.mirrored = skinned && world.linear.determinant() < 0;
     const auto skin = skinned ? std::optional<size_t>(node["skin"].count()) : std::nullopt;
     const auto [shape, isNew] = shapes_.try_emplace({node["mesh"].count(), skin, pose.morphWeights, pose.mirrored});
     if (isNew) {
-      if (skinned) pose.joints = jointsOf(file_["skins"].at(node["skin"]));
+      if (skinned) useSkin(node["skin"], pose);
       shape->second = addShape(mesh, pose);
     }
-    const std::string name(node["name"].text());
-    for (const Transform& copy : copiesOf(node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"])) {
-      model_.occurrences.push_back({name, shape->second, skinned ? copy : world * copy});
+    const JsonView instancing = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+    if (instancing && skinned) warn("the instanced copies of a skin keep their default pose");
+    for (const NodePose& copy : copiesOf(instancing)) {
+      Occurrence& use = model_.occurrences.emplace_back();
+      use.name = node["name"].text();
+      use.shape = shape->second;
+      use.transform = skinned ? copy.transform() : world * copy.transform();
+      use.firstMorph = place.firstMorph;
+      if (!instancing) use.node = place.node;
+      if (instancing && !skinned) use.node = addRigNode({}, place.node, copy);
     }
   }
 
-  std::vector<Transform> jointsOf(const JsonView& skin) {
-    std::vector<Transform> joints;
-    for (const JsonView& joint : skin["joints"].items()) joints.push_back(worldOf(joint.indexInto(nodes_)));
-    if (const JsonView index = skin["inverseBindMatrices"]) {
-      const Accessor m = file_.accessor(index, 16);
-      if (m.count < joints.size()) index.fail("has fewer matrices than the skin has joints");
-      for (size_t i = 0; i < joints.size(); ++i) {
-        joints[i] = joints[i] * Transform{{m.vector(i, 0), m.vector(i, 4), m.vector(i, 8)}, m.vector(i, 12)};
-      }
+  // Each node has weights of its own. Gives their defaults.
+  std::vector<float> addMorphs(const JsonView& node, const JsonView& mesh, GltfNodePlace& place) {
+    size_t count = 0;
+    for (const JsonView& primitive : mesh["primitives"].items()) count = std::max(count, primitive["targets"].size());
+    std::vector<MorphTarget>& morphs = model_.rig.morphs;
+    place.firstMorph = static_cast<uint32_t>(morphs.size());
+    place.morphCount = static_cast<uint32_t>(count);
+    limits::check(morphs.size() + count, limits::occurrences, "morph targets");
+    std::vector<float> weights;
+    for (size_t i = 0; i < count; ++i) {
+      weights.push_back((node["weights"] ? node : mesh)["weights"].item(i).number(0));
+      morphs.push_back({targetName(mesh, i), weights.back()});
     }
-    return joints;
+    return weights;
+  }
+
+  // Names are only a convention within `extras`, which may hold anything.
+  static std::string targetName(const JsonView& mesh, size_t index) {
+    try {
+      return std::string(mesh["extras"]["targetNames"].item(index).text());
+    } catch (const BadInput&) {
+      return "";
+    }
+  }
+
+  void useSkin(const JsonView& index, GltfPose& pose) {
+    const JsonView skin = file_["skins"].at(index);
+    const auto [first, isNew] = firstJoints_.try_emplace(index.count(), joints_.size());
+    pose.firstJoint = first->second;
+    pose.jointCount = static_cast<uint32_t>(skin["joints"].size());
+    if (!isNew) return;
+    const JsonView matrices = skin["inverseBindMatrices"];
+    const std::optional<Accessor> m = matrices ? std::optional(file_.accessor(matrices, 16)) : std::nullopt;
+    if (m && m->count < pose.jointCount) matrices.fail("has fewer matrices than the skin has joints");
+    for (size_t i = 0; i < pose.jointCount; ++i) {
+      const size_t node = skin["joints"].item(i).indexInto(nodes_);
+      const Transform inverseBind =
+          m ? Transform{{m->vector(i, 0), m->vector(i, 4), m->vector(i, 8)}, m->vector(i, 12)} : Transform();
+      model_.rig.joints.push_back({places_[node].node, inverseBind});
+      joints_.push_back(worldOf(node) * inverseBind);
+    }
   }
 
   // One copy, in place, for a node without instancing.
-  std::vector<Transform> copiesOf(const JsonView& attributes) {
+  std::vector<NodePose> copiesOf(const JsonView& attributes) {
     std::optional<size_t> count;
     const auto optional = [&](const char* name, size_t components) -> std::optional<Accessor> {
       if (!attributes[name]) return std::nullopt;
@@ -174,7 +222,7 @@ class GltfReader {
     const std::optional<Accessor> r = optional("ROTATION", 4);
     const std::optional<Accessor> s = optional("SCALE", 3);
     limits::check(model_.occurrences.size() + count.value_or(1), limits::occurrences, "placed meshes");
-    std::vector<Transform> copies(count.value_or(1));
+    std::vector<NodePose> copies(count.value_or(1));
     for (size_t i = 0; i < copies.size(); ++i) {
       const Quaternion turn =
           r ? Quaternion(r->number(i, 0), r->number(i, 1), r->number(i, 2), r->number(i, 3)) : Quaternion();
@@ -205,6 +253,9 @@ class GltfReader {
   GltfMaterials materials_;
   JsonView nodes_;
   std::vector<Node> tree_;
+  std::vector<GltfNodePlace> places_;
+  std::vector<Transform> joints_;           // The rig's, in the default pose.
+  std::map<size_t, uint32_t> firstJoints_;  // By skin.
   std::map<ShapeKey, uint32_t> shapes_;
   uint64_t triangleCount_ = 0;
 };

@@ -36,8 +36,7 @@ class PrimitiveReader {
         return Vector2(uv.x, uv.y);
       });
     }
-    morph(pose.morphWeights);
-    if (!pose.joints.empty()) skin(pose);
+    if (!pose.morphWeights.empty() || pose.jointCount != 0) bind(pose);
     return std::move(surface_);
   }
 
@@ -107,47 +106,55 @@ class PrimitiveReader {
     for (const uint32_t vertex : used_) values.push_back(convert(accessor.vector(vertex)));
   }
 
-  void morph(const std::vector<float>& weights) {
-    for (size_t target = 0; target < weights.size(); ++target) {
-      const auto shift = [&](const char* name, std::vector<Vector3>& values) {
-        const JsonView index = primitive_["targets"].item(target)[name];
-        if (!index || weights[target] == 0) return;
-        const Accessor offsets = file_.accessor(index, 3, vertexCount_);
-        for (size_t i = 0; i < values.size(); ++i) values[i] += offsets.vector(used_[i]) * weights[target];
-      };
-      shift("POSITION", surface_.positions);
-      shift("NORMAL", surface_.normals);
-    }
-  }
-
-  void skin(const GltfPose& pose) {
-    std::vector<std::pair<Accessor, Accessor>> influences;
-    for (int set = 0; has("JOINTS_" + std::to_string(set)); ++set) {
-      influences.emplace_back(attribute("JOINTS_" + std::to_string(set), 4),
-                              attribute("WEIGHTS_" + std::to_string(set), 4));
-    }
+  void bind(const GltfPose& pose) {
+    std::vector<Binding>& bindings = surface_.bindings;
+    const bool hasNormals = !surface_.normals.empty();
     for (size_t i = 0; i < used_.size(); ++i) {
-      Transform blend{{{}, {}, {}}, {}};
-      float total = 0;
-      for (const auto& [joints, weights] : influences) {
-        for (size_t k = 0; k < 4; ++k) {
-          const float weight = weights.number(used_[i], k);
-          if (weight == 0) continue;
-          const double joint = joints.raw(used_[i], k);
-          if (!(joint >= 0 && joint < static_cast<double>(pose.joints.size()))) {
-            primitive_.fail("uses a joint that its skin does not have");
-          }
-          addWeighted(blend, pose.joints[static_cast<size_t>(joint)], weight);
-          total += weight;
-        }
-      }
-      // A vertex with no weights follows the first joint, as in three.js.
-      if (total == 0) addWeighted(blend, pose.joints[0], total = 1);
-      surface_.positions[i] = blend * surface_.positions[i] * (1 / total);
-      if (!surface_.normals.empty()) surface_.normals[i] = transformNormal(blend.linear, surface_.normals[i]);
+      bindings.push_back({surface_.positions[i], hasNormals ? surface_.normals[i] : Vector3(), {}, {}});
+    }
+    readTargets(pose.morphWeights);
+    if (pose.jointCount != 0) readInfluences(pose);
+    for (size_t i = 0; i < used_.size(); ++i) {
+      const Transform blend = bindings[i].blend(*pose.joints);
+      surface_.positions[i] = blend * bindings[i].position;
+      if (hasNormals) surface_.normals[i] = transformNormal(blend.linear, bindings[i].normal);
     }
     if (!pose.mirrored) return;
     for (auto& triangle : surface_.triangles) std::swap(triangle[1], triangle[2]);
+  }
+
+  void readTargets(const std::vector<float>& weights) {
+    const JsonView targets = primitive_["targets"];
+    limits::check(targets.size() * used_.size(), limits::morphOffsets, "vertices of morph targets");
+    for (uint32_t target = 0; target < std::min(weights.size(), targets.size()); ++target) {
+      const auto offsets = [&](const char* name) {
+        const JsonView index = targets.item(target)[name];
+        return index ? std::optional(file_.accessor(index, 3, vertexCount_)) : std::nullopt;
+      };
+      const std::optional<Accessor> positions = offsets("POSITION");
+      const std::optional<Accessor> normals = surface_.normals.empty() ? std::nullopt : offsets("NORMAL");
+      for (size_t i = 0; i < used_.size(); ++i) {
+        surface_.bindings[i].addOffset({target, positions ? positions->vector(used_[i]) : Vector3(),
+                                        normals ? normals->vector(used_[i]) : Vector3()},
+                                       weights[target]);
+      }
+    }
+  }
+
+  void readInfluences(const GltfPose& pose) {
+    for (int set = 0; has("JOINTS_" + std::to_string(set)); ++set) {
+      const Accessor joints = attribute("JOINTS_" + std::to_string(set), 4);
+      const Accessor weights = attribute("WEIGHTS_" + std::to_string(set), 4);
+      for (size_t i = 0; i < 4 * used_.size(); ++i) {
+        const float weight = weights.number(used_[i / 4], i % 4);
+        if (weight == 0) continue;
+        const double joint = joints.raw(used_[i / 4], i % 4);
+        if (!(joint >= 0 && joint < pose.jointCount)) primitive_.fail("uses a joint that its skin does not have");
+        surface_.bindings[i / 4].influences.push_back({pose.firstJoint + static_cast<uint32_t>(joint), weight});
+      }
+    }
+    // A vertex with no weights follows the first joint, as in three.js.
+    for (Binding& binding : surface_.bindings) binding.normalizeWeights(pose.firstJoint);
   }
 
   GltfFile& file_;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "import/rig.h"
 #include "midge/math/color.h"
 #include "midge/math/transform.h"
 
@@ -37,6 +38,7 @@ struct Surface {
   std::vector<Color> colors;
   std::vector<std::array<uint32_t, 3>> triangles;  ///< Degenerate ones included: the packer counts and drops them.
   uint32_t material = 0;
+  std::vector<Binding> bindings{};  ///< For a skin or morph targets. The other attributes have the default pose.
 };
 
 struct Shape {
@@ -50,6 +52,10 @@ struct Occurrence {
   uint32_t shape = 0;
   Transform transform;
   Color tint = Color::white();  ///< Multiplies the shape's colours. Only placement lists set it.
+  /// The rig node that it follows. `transform` is that node's default pose; for a skin, it is only what has been done
+  /// to the model since it was read.
+  std::optional<uint32_t> node{};
+  uint32_t firstMorph = 0;  ///< Its shape's morph targets are a run of the rig's.
 };
 
 struct Model {
@@ -57,6 +63,7 @@ struct Model {
   std::vector<Material> materials;  ///< Never empty.
   std::vector<Shape> shapes;
   std::vector<Occurrence> occurrences;
+  Rig rig;
   std::string declaredUnit;           ///< The file's unit, already converted to metres; empty when it has none.
   std::vector<std::string> warnings;  ///< Missing side files, and whatever else in the file was left out.
 };

@@ -159,6 +159,7 @@ std::vector<Surface> toSurfaces(PolygonMesh mesh) {
     surface.material = material;
     surface.triangles = asTriangles(weld(vertices));
     surface.positions = gather(vertices, &Corner::position, mesh.positions);
+    if (!mesh.bindings.empty()) surface.bindings = gather(vertices, &Corner::position, mesh.bindings);
     surface.normals = gather(vertices, &Corner::normal, mesh.normals);
     surface.uvs = gather(vertices, &Corner::uv, mesh.uvs);
     surface.colors = gather(vertices, &Corner::color, mesh.colors, Color::white());

@@ -28,7 +28,8 @@ struct PolygonMesh {
   std::vector<Vector3> normals;
   std::vector<Vector2> uvs;
   std::vector<Color> colors;
-  std::vector<Corner> corners;  ///< Those of each face in turn.
+  std::vector<Binding> bindings;  ///< Empty, or one a position.
+  std::vector<Corner> corners;    ///< Those of each face in turn.
   std::vector<Face> faces;
   float creaseAngle = 180;  ///< Degrees. Faces of one group whose normals differ by more keep a sharp edge.
 };

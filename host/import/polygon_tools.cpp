@@ -29,7 +29,8 @@ void addCorner(PolygonMesh& mesh, const Vector3& position, const std::optional<V
 }
 
 void weldAttributes(PolygonMesh& mesh) {
-  weldAttribute(mesh, mesh.positions, &PolygonMesh::Corner::position);
+  // Vertices that can move apart are left to the packer, which knows which of them move alike.
+  if (mesh.bindings.empty()) weldAttribute(mesh, mesh.positions, &PolygonMesh::Corner::position);
   weldAttribute(mesh, mesh.normals, &PolygonMesh::Corner::normal);
   weldAttribute(mesh, mesh.uvs, &PolygonMesh::Corner::uv);
   weldAttribute(mesh, mesh.colors, &PolygonMesh::Corner::color);

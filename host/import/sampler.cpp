@@ -49,6 +49,7 @@ uint32_t addVertexBetween(Surface& surface, uint32_t a, uint32_t b, size_t axis,
   surface.uvs.push_back(mix(surface.uvs[a], surface.uvs[b]));
   along(surface.uvs.back(), axis) = line;
   if (!surface.normals.empty()) surface.normals.push_back(mix(surface.normals[a], surface.normals[b]));
+  if (!surface.bindings.empty()) surface.bindings.push_back(mixed(surface.bindings[a], surface.bindings[b], t));
   if (!surface.colors.empty()) {
     const auto channel = [&](uint8_t Color::*c) {
       return static_cast<int>(std::lround(mix(surface.colors[a].*c, surface.colors[b].*c)));

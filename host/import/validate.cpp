@@ -49,7 +49,8 @@ void repairNormals(Surface& surface) {
 
 void validateSurface(Surface& surface, Model& model) {
   const size_t count = surface.positions.size();
-  for (const size_t size : {surface.normals.size(), surface.uvs.size(), surface.colors.size()}) {
+  for (const size_t size :
+       {surface.normals.size(), surface.uvs.size(), surface.colors.size(), surface.bindings.size()}) {
     require(size == 0 || size == count, "a mesh's attributes differ in length");
   }
   require(surface.material < model.materials.size(), "a mesh uses a material that does not exist");
@@ -114,6 +115,7 @@ void validate(Model& model) {
     eraseIf(shape.surfaces, [](const Surface& surface) { return surface.triangles.empty(); });
   }
   dropUnused(model);
+  validate(model.rig);
 
   uint64_t triangles = 0;
   for (Shape& shape : model.shapes) {

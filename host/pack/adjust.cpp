@@ -11,6 +11,7 @@ namespace {
 
 void transformAll(Model& model, const Transform& transform) {
   for (Occurrence& occurrence : model.occurrences) occurrence.transform = transform * occurrence.transform;
+  model.rig.toModel = transform * model.rig.toModel;
 }
 
 void setTexture(Model& model, const std::filesystem::path& file) {

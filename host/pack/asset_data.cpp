@@ -71,7 +71,8 @@ std::vector<uint32_t> frontMatter(const Tables& tables, const std::vector<Instan
                            countOf(instances),
                            countOf(tables.sets),
                            countOf(tables.props),
-                           {}};
+                           {},
+                           0};
   std::vector<uint32_t> words;
   append(words, std::vector<AssetHeader>{header});
   append(words, tables.textures);
@@ -112,7 +113,9 @@ std::vector<uint32_t> assetWords(const AssetData& data) {
   moveData(tables, 4 * countOf(frontMatter(tables, data.instances)));
   std::vector<uint32_t> words = frontMatter(tables, data.instances);
   append(words, body);
+  const uint32_t rig = append(words, data.rig);
   auto& header = *reinterpret_cast<AssetHeader*>(words.data());
+  if (!data.rig.empty()) header.rigOffset = rig;
   header.byteSize = 4 * countOf(words);
   header.bounds = shownBounds(header);
   header.checksum = assetChecksum(header);

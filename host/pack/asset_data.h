@@ -25,6 +25,7 @@ struct PackedMesh {
   std::vector<uint32_t> textures;  ///< For Mesh::setTextures, as indices into the asset's.
   /// If set, the asset's next mesh is this one's next detail level, with this error.
   std::optional<float> coarserError;
+  std::vector<uint32_t> motions{};  ///< If it deforms: EncodedMesh::tags. The rig is made from them.
 
   const MeshHeader& header() const { return *reinterpret_cast<const MeshHeader*>(words.data()); }
 };
@@ -43,6 +44,7 @@ struct AssetData {
   std::vector<PackedMesh> meshes;
   std::vector<InstanceRecord> instances;
   std::vector<PackedPlacements> placementSets;
+  std::vector<uint32_t> rig;  ///< Empty, or a RigHeader and all that follows it.
 
   /// Gives the texture's index, which is an earlier one's if they are equal.
   uint32_t addTexture(PackedTexture texture);

@@ -86,6 +86,7 @@ void copyTriangle(const Surface& from, const Triangle& triangle, bool withUVs, S
   for (const uint32_t vertex : triangle) {
     to.positions.push_back(from.positions[vertex]);
     if (!from.normals.empty()) to.normals.push_back(from.normals[vertex]);
+    if (!from.bindings.empty()) to.bindings.push_back(from.bindings[vertex]);
     if (withUVs && !from.uvs.empty()) to.uvs.push_back(from.uvs[vertex]);
   }
 }

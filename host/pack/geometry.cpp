@@ -27,7 +27,7 @@ std::vector<uint32_t> sharedIndices(const Geometry& geometry, const Arrays&... a
 template <class Visit>
 void forEachAttribute(Geometry& geometry, const Visit& visit) {
   const auto visitPresent = [&](auto&... arrays) { ((arrays.empty() ? void() : visit(arrays)), ...); };
-  visitPresent(geometry.positions, geometry.normals, geometry.uvs, geometry.colors, geometry.looks);
+  visitPresent(geometry.positions, geometry.normals, geometry.uvs, geometry.colors, geometry.looks, geometry.motions);
 }
 
 }  // namespace
@@ -38,6 +38,7 @@ uint32_t Geometry::copyVertex(const Geometry& from, uint32_t vertex) {
   if (!from.normals.empty()) normals.push_back(from.normals[vertex]);
   if (!from.uvs.empty()) uvs.push_back(from.uvs[vertex]);
   if (!from.colors.empty()) colors.push_back(from.colors[vertex]);
+  if (!from.motions.empty()) motions.push_back(from.motions[vertex]);
   return static_cast<uint32_t>(positions.size() - 1);
 }
 

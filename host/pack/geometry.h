@@ -26,6 +26,7 @@ struct Geometry {
   std::vector<Color> colors;
   std::vector<uint32_t> looks;  ///< One a position; a triangle's three agree. Simplifying so keeps their borders.
   std::vector<uint32_t> indices;
+  std::vector<uint32_t> motions{};  ///< If it deforms: for each position, one of the rigging's.
 
   size_t triangleCount() const { return indices.size() / 3; }
   const Vector3& corner(size_t triangle, size_t which) const { return positions[indices[3 * triangle + which]]; }

@@ -54,29 +54,13 @@ bool hasLengthsAsUVs(const Surface& surface) {
                      [](Vector2 uv) { return std::max(std::abs(uv.x), std::abs(uv.y)) > 1000; });
 }
 
-Quaternion quaternionOf(const Matrix3& m) {
-  // Each candidate is the quaternion times four times one of its components; the largest is the most precise.
-  const float xx = 1 + m.x.x - m.y.y - m.z.z;
-  const float yy = 1 - m.x.x + m.y.y - m.z.z;
-  const float zz = 1 - m.x.x - m.y.y + m.z.z;
-  const float ww = 1 + m.x.x + m.y.y + m.z.z;
-  const float most = std::max({xx, yy, zz, ww});
-  const Quaternion q = most == ww   ? Quaternion(m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x, ww)
-                       : most == xx ? Quaternion(xx, m.x.y + m.y.x, m.z.x + m.x.z, m.y.z - m.z.y)
-                       : most == yy ? Quaternion(m.x.y + m.y.x, yy, m.y.z + m.z.y, m.z.x - m.x.z)
-                                    : Quaternion(m.z.x + m.x.z, m.y.z + m.z.y, zz, m.x.y - m.y.x);
-  const float scale = 0.5F / std::sqrt(most);
-  return {q.x * scale, q.y * scale, q.z * scale, q.w * scale};
-}
-
 /// Empty if the transform shears or flattens, which an instance cannot.
-std::optional<InstanceRecord> asInstance(const Occurrence& occurrence) {
-  const Matrix3& m = occurrence.transform.linear;
-  const Vector3 scale(m.determinant() < 0 ? -length(m.x) : length(m.x), length(m.y), length(m.z));
-  const Matrix3 turn = m.scaled({1 / scale.x, 1 / scale.y, 1 / scale.z});
+std::optional<InstanceRecord> asInstance(const Transform& transform, Color tint) {
+  const auto [position, rotation, scale] = poseOf(transform);
+  const Matrix3 turn = transform.linear.scaled({1 / scale.x, 1 / scale.y, 1 / scale.z});
   const float shear = std::abs(dot(turn.x, turn.y)) + std::abs(dot(turn.y, turn.z)) + std::abs(dot(turn.z, turn.x));
   if (!(shear < 2e-5F) || !isFinite(scale)) return std::nullopt;
-  return InstanceRecord{0, occurrence.transform.translation, quaternionOf(turn), scale, occurrence.tint};
+  return InstanceRecord{0, position, rotation, scale, tint};
 }
 
 /// Whether adding the translation to the shape's floats would lose its detail.
@@ -122,7 +106,8 @@ class LayoutBuilder {
     std::vector<InstanceRecord> uses;
     std::vector<const Occurrence*> merged;
     for (const Occurrence* occurrence : occurrences) {
-      const std::optional<InstanceRecord> use = options_.keepInstances ? asInstance(*occurrence) : std::nullopt;
+      const std::optional<InstanceRecord> use =
+          options_.keepInstances ? asInstance(occurrence->transform, occurrence->tint) : std::nullopt;
       if (use && (occurrences.size() > 1 || isFarOff(shape, *use))) {
         uses.push_back(*use);
       } else {
@@ -141,7 +126,29 @@ class LayoutBuilder {
     addPart(std::move(geometry), std::move(uses));
   }
 
+  void addMoving(const MovingPart& part, const std::vector<Shape>& shapes) {
+    Geometry geometry;
+    geometry.motions = part.motions;
+    uint64_t dropped = 0;
+    for (const auto& [shape, transform] : part.shapes)
+      dropped += append(geometry, shapes[shape], transform, Color::white());
+    std::vector<InstanceRecord> uses;
+    for (const Transform& place : part.places) {
+      if (const std::optional<InstanceRecord> use = asInstance(place, Color::white())) {
+        uses.push_back(*use);
+        layout_.degenerateTriangles += dropped;
+        continue;
+      }
+      limits::check(mergedTriangles_ += geometry.triangleCount(), limits::triangles, "triangles, with repeats merged,");
+      for (const auto& [shape, transform] : part.shapes) {
+        layout_.degenerateTriangles += append(sheared_, shapes[shape], place * transform, Color::white());
+      }
+    }
+    addPart(std::move(geometry), std::move(uses), part.nodes);
+  }
+
   Layout finish() {
+    addPart(std::move(sheared_), {InstanceRecord()}, std::vector<uint32_t>());
     const size_t repeated = layout_.parts.size();
     addPart(std::move(merged_), {InstanceRecord()});
     // The merged part goes first, so that mesh 0 is the model where nothing repeats.
@@ -153,13 +160,13 @@ class LayoutBuilder {
  private:
   bool isTextured(const Surface& surface) const { return materials_[surface.material].image && !surface.uvs.empty(); }
 
-  void addPart(Geometry geometry, std::vector<InstanceRecord> uses) {
+  void addPart(Geometry geometry, std::vector<InstanceRecord> uses, std::optional<std::vector<uint32_t>> nodes = {}) {
     if (geometry.indices.empty()) return;
     compact(geometry);
     float reach = GrowingBox(geometry.positions).reach();
     for (const InstanceRecord& use : uses) reach = std::max(reach, largest(absolute(use.position)));
     if (!(reach < kMaxCoordinate)) throw BadInput("a coordinate is over the limit of 1e15");
-    layout_.parts.push_back({std::move(geometry), std::move(uses)});
+    layout_.parts.push_back({std::move(geometry), std::move(uses), std::move(nodes)});
   }
 
   uint32_t lookOf(const Surface& surface, bool flat, Color tint) {
@@ -184,9 +191,12 @@ class LayoutBuilder {
     const Matrix3& m = transform.linear;
     const bool mirrored = m.determinant() < 0;
     const Matrix3 cofactors = m.cofactors();
+    const std::vector<uint32_t>& motions = geometry.motions;
     uint64_t dropped = 0;
     for (const Surface& surface : shape.surfaces) {
-      const bool flat = materials_[surface.material].unlit || isFlat(surface, options_.flattenFacets);
+      // What is flat at rest may be meant to bend smoothly.
+      const bool flat = materials_[surface.material].unlit ||
+                        (motions.empty() ? isFlat(surface, options_.flattenFacets) : surface.normals.empty());
       const bool uvs = isTextured(surface) || (options_.keepUnusedUVs && !surface.uvs.empty());
       padAttributes(geometry, !flat, uvs, !surface.colors.empty());
       const auto base = static_cast<uint32_t>(geometry.positions.size());
@@ -203,7 +213,9 @@ class LayoutBuilder {
       const Vector3* before = surface.positions.data();
       const Vector3* after = geometry.positions.data() + base;
       for (const auto& [a, b, c] : surface.triangles) {
-        if (hasNoArea(before[a], before[b], before[c]) || hasNoArea(after[a], after[b], after[c])) {
+        const bool mayOpen =
+            !motions.empty() && (motions[base + a] != motions[base + b] || motions[base + a] != motions[base + c]);
+        if (!mayOpen && (hasNoArea(before[a], before[b], before[c]) || hasNoArea(after[a], after[b], after[c]))) {
           ++dropped;
           continue;
         }
@@ -219,6 +231,7 @@ class LayoutBuilder {
   LayoutOptions options_;
   Layout layout_;
   Geometry merged_;
+  Geometry sheared_;  ///< Moving parts whose default pose no instance can show.
   uint64_t mergedTriangles_ = 0;
   std::map<LookKey, uint32_t> looks_;
   std::map<std::pair<uint32_t, std::optional<float>>, uint32_t> textures_;
@@ -227,14 +240,20 @@ class LayoutBuilder {
 }  // namespace
 
 Layout layOut(Model& model, const LayoutOptions& options) {
+  std::optional<Rigging> rigging = takeMovingParts(model, options.keep);
   std::vector<std::vector<const Occurrence*>> occurrences(model.shapes.size());
   for (const Occurrence& occurrence : model.occurrences) occurrences[occurrence.shape].push_back(&occurrence);
   LayoutBuilder builder(model, options);
+  if (rigging) {
+    for (const MovingPart& part : std::exchange(rigging->parts, {})) builder.addMoving(part, model.shapes);
+  }
   for (size_t i = 0; i < model.shapes.size(); ++i) {
     builder.addShape(model.shapes[i], occurrences[i]);
     model.shapes[i] = {};
   }
-  return builder.finish();
+  Layout layout = builder.finish();
+  layout.rigging = std::move(rigging);
+  return layout;
 }
 
 uint64_t shownTriangles(const std::vector<Part>& parts) {

@@ -8,6 +8,7 @@
 #include "import/model.h"
 #include "midge/asset/asset_format.h"
 #include "pack/geometry.h"
+#include "pack/rigging.h"
 
 namespace midge::host {
 
@@ -19,12 +20,15 @@ struct TextureSource {
 struct Part {
   Geometry geometry;                 ///< Compact, and never empty.
   std::vector<InstanceRecord> uses;  ///< Their `mesh` is not set yet.
+  /// Set for a part that moves: the rig nodes that carry it. Its uses then only show the default pose.
+  std::optional<std::vector<uint32_t>> nodes{};
 };
 
 struct Layout {
   std::vector<Part> parts;
   std::vector<Look> looks;
   std::vector<TextureSource> textures;
+  std::optional<Rigging> rigging;
   uint64_t degenerateTriangles = 0;  ///< Dropped for having no area; with repeats counted.
 };
 
@@ -34,6 +38,7 @@ struct LayoutOptions {
   /// Lights each triangle of a faceted surface by its own normal, even where its polygon is bent. The facets' normals
   /// would mean nothing after simplifying.
   bool flattenFacets = false;
+  Keep keep = Keep::kAnimation;
 };
 
 /// Takes the model's shapes, leaving its images. Throws BadInput.

@@ -90,6 +90,7 @@ PackedMesh encodeLevel(Geometry geometry, const std::vector<Look>& looks, float 
   if (std::any_of(subMeshes.begin(), subMeshes.end(), isSmooth)) source.normals = geometry.normals.data();
   source.uvs = dataOrNull(geometry.uvs);
   if (std::any_of(geometry.colors.begin(), geometry.colors.end(), isTinted)) source.colors = geometry.colors.data();
+  source.tags = dataOrNull(geometry.motions);
   source.vertexCount = static_cast<uint32_t>(geometry.positions.size());
   source.indices = geometry.indices.data();
   source.faceCount = static_cast<uint32_t>(geometry.triangleCount());
@@ -106,14 +107,18 @@ PackedMesh encodeLevel(Geometry geometry, const std::vector<Look>& looks, float 
   const EncodedMesh encoded = encodeMesh(source, options);
   if (!encoded.status) throw BadInput(encoded.status.message());
   mesh.words.assign(encoded.words.get(), encoded.words.get() + (encoded.byteSize + 3) / 4);
+  const uint32_t* tags = encoded.tags.get();
+  if (tags != nullptr) mesh.motions.assign(tags, tags + size_t{mesh.header().chunkCount} * kMaxChunkVertices);
   return mesh;
 }
 
 }  // namespace
 
-PackedPart packGeometry(Geometry geometry, const std::vector<Look>& looks, int detailLevels, AssetData& asset) {
+PackedPart packGeometry(Geometry geometry, const std::vector<Look>& looks, int detailLevels, AssetData& asset,
+                        float finestStep) {
   PackedPart part;
   for (Piece& piece : splitByPrecision(std::move(geometry))) {
+    if (piece.step < finestStep) piece.error += piece.step = finestStep;
     part.error = std::max(part.error, piece.error);
     for (Geometry& batch : splitByLookCount(std::move(piece.geometry))) {
       part.meshes.push_back(static_cast<uint32_t>(asset.meshes.size()));

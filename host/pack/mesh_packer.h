@@ -15,6 +15,7 @@ struct PackedPart {
 };
 
 /// Adds meshes to the asset, which must already have the textures that the looks name. Throws BadInput.
-PackedPart packGeometry(Geometry geometry, const std::vector<Look>& looks, int detailLevels, AssetData& asset);
+PackedPart packGeometry(Geometry geometry, const std::vector<Look>& looks, int detailLevels, AssetData& asset,
+                        float finestStep = 0);
 
 }  // namespace midge::host

@@ -8,6 +8,7 @@
 #include "import/text_reader.h"
 #include "pack/color_baking.h"
 #include "pack/mesh_packer.h"
+#include "pack/rig_packer.h"
 #include "pack/simplify.h"
 
 namespace midge::host {
@@ -100,14 +101,22 @@ class Packer {
     }
 
     std::vector<InstanceRecord> uses;
+    std::vector<InstanceRecord> defaultPose;
+    std::vector<Mount> mounts;
     float error = 0;
     for (Part& part : reduced.parts) {
-      const PackedPart meshes = packGeometry(std::move(part.geometry), looks, options_.detailLevels, asset);
+      const bool deforms = !part.geometry.motions.empty();
+      const float finestStep = layout_.rigging ? finestStepFor(*layout_.rigging, part.geometry.motions) : 0;
+      const PackedPart meshes =
+          packGeometry(std::move(part.geometry), looks, deforms ? 0 : options_.detailLevels, asset, finestStep);
+      for (const uint32_t node : part.nodes.value_or(std::vector<uint32_t>())) {
+        for (const uint32_t mesh : meshes.meshes) mounts.push_back({mesh, node});
+      }
       for (InstanceRecord use : part.uses) {
         error = std::max(error, meshes.error * largest(absolute(use.scale)));
         for (const uint32_t mesh : meshes.meshes) {
           use.mesh = mesh;
-          uses.push_back(use);
+          (part.nodes ? defaultPose : uses).push_back(use);
         }
       }
     }
@@ -115,6 +124,9 @@ class Packer {
     for (size_t i = 0; i < uses.size(); ++i) {
       if (!placed.taken[i]) asset.instances.push_back(uses[i]);
     }
+    if (layout_.rigging)
+      asset.rig = rigWords(*layout_.rigging, std::move(mounts), asset.meshes, asset.instances.size());
+    asset.instances.insert(asset.instances.end(), defaultPose.begin(), defaultPose.end());
     packed.report.positionError = error + placed.error;
     return packed;
   }
@@ -133,7 +145,8 @@ class Packer {
     uint64_t stored = 0;
     for (const Part& part : layout_.parts) stored += part.geometry.triangleCount();
     // No triangle takes less than two bytes, so there is no use in trying more.
-    const uint64_t plausible = stored <= budget / 2 ? shown_ : shown_ / stored * (budget / 2) + shown_ / stored;
+    const uint64_t plausible =
+        stored <= budget / 2 ? shown_ : std::max<uint64_t>(shown_ / stored, 1) * (budget / 2 + 1);
     uint64_t triangles = std::min(mostTriangles, plausible);
     uint64_t fitting = 0;                  // The most that are known to fit, or to be too few to keep every part.
     uint64_t tooMany = mostTriangles + 1;  // The fewest that are known not to fit.
@@ -197,6 +210,9 @@ PackedModel packModel(Model model, const PackOptions& options) {
   layoutOptions.keepUnusedUVs &= report.bakedImages == 0;
   layoutOptions.flattenFacets |= options.budget || options.triangles || options.detailLevels > 0;
   Layout layout = layOut(model, layoutOptions);
+  if (options.detailLevels > 0 && layout.rigging && !layout.rigging->motions.empty()) {
+    report.warnings.emplace_back("meshes that deform get no detail levels");
+  }
   return Packer(std::move(layout), std::move(model.images), std::move(report), options).pack();
 }
 

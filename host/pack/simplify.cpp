@@ -85,6 +85,7 @@ class AttributePicker {
       const uint32_t vertex = closestAt(corners[i], anchors[i], normal);
       out.indices.push_back(out.copyVertex(source_, chart_[vertex] == chart_[anchors[i]] ? vertex : anchors[i]));
       out.positions.back() = p[vertex];
+      if (!out.motions.empty()) out.motions.back() = source_.motions[vertex];
       if (out.normals.empty()) continue;
       out.normals.back() = dot(source_.normals[vertex], normal) > 0.3F ? source_.normals[vertex] : normal;
     }
@@ -234,7 +235,7 @@ std::optional<ReducedParts> reduceParts(const std::vector<Part>& parts, uint64_t
     for (const InstanceRecord& use : part.uses) {
       reduced.error = std::max(reduced.error, result.error * largest(absolute(use.scale)));
     }
-    reduced.parts.push_back({std::move(result.geometry), part.uses});
+    reduced.parts.push_back({std::move(result.geometry), part.uses, part.nodes});
   }
   if (shownTriangles(reduced.parts) > triangles) return std::nullopt;
   return reduced;

@@ -20,21 +20,17 @@ const MeshHeader& meshAt(const AssetHeader& asset, uint32_t index) {
   return *asset.at<MeshHeader>(asset.meshes()[index].offset);
 }
 
-Transform transformOf(const InstanceRecord& instance) {
-  return {Matrix3::fromRotation(instance.rotation).scaled(instance.scale), instance.position};
-}
-
 class Unpacker {
  public:
   explicit Unpacker(const AssetHeader& asset) : asset_(asset) {}
 
-  Model unpack() {
-    std::map<std::tuple<uint32_t, uint8_t, uint8_t, uint8_t>, uint32_t> shapes;
-    for (const InstanceRecord& instance : shownInstances(asset_)) {
-      const Color tint = instance.color;
-      const auto [shape, isNew] = shapes.try_emplace({instance.mesh, tint.r, tint.g, tint.b}, shapes.size());
-      if (isNew) addShape(instance.mesh, tint);
-      model_.occurrences.push_back({model_.shapes[shape->second].name, shape->second, transformOf(instance)});
+  Model unpack(const std::vector<ShownMesh>& meshes) {
+    std::map<std::tuple<const Mesh*, uint8_t, uint8_t, uint8_t>, uint32_t> shapes;
+    for (const ShownMesh& shown : meshes) {
+      const Color tint = shown.tint;
+      const auto [shape, isNew] = shapes.try_emplace({shown.mesh, tint.r, tint.g, tint.b}, shapes.size());
+      if (isNew) addShape(*shown.mesh, shown.record, tint);
+      model_.occurrences.push_back({model_.shapes[shape->second].name, shape->second, shown.transform});
     }
     if (model_.occurrences.empty()) throw BadInput("it shows no triangles");
     return std::move(model_);
@@ -62,9 +58,7 @@ class Unpacker {
     return static_cast<uint32_t>(model_.materials.size() - 1);
   }
 
-  void addShape(uint32_t index, Color tint) {
-    Mesh mesh;
-    mesh.loadTrusted(&meshAt(asset_, index));
+  void addShape(const Mesh& mesh, uint32_t index, Color tint) {
     Shape shape{"mesh" + std::to_string(index), {}};
     constexpr uint32_t kUnseen = UINT32_MAX;
     std::vector<uint32_t> vertexOf(size_t{mesh.numChunks()} * kMaxChunkVertices, kUnseen);
@@ -108,13 +102,7 @@ std::vector<uint32_t> readAssetFile(const std::filesystem::path& file) {
 
 std::vector<InstanceRecord> shownInstances(const AssetHeader& asset) {
   std::vector<InstanceRecord> instances(asset.instances(), asset.instances() + asset.instanceCount);
-  for (uint32_t i = 0; i < asset.placementSetCount; ++i) {
-    const PlacementRecord& set = asset.placementSets()[i];
-    for (uint32_t j = 0; j < set.count; ++j) {
-      const Placement& placement = asset.at<Placement>(set.placementOffset)[j];
-      if ((placement.flags & kPlacementVisible) != 0) instances.push_back(instanceOf(asset, set, placement));
-    }
-  }
+  forEachPlaced(asset, [&](const InstanceRecord& instance) { instances.push_back(instance); });
   return instances;
 }
 
@@ -129,12 +117,33 @@ Bounds shownBounds(const AssetHeader& asset) {
       mesh.loadTrusted(&meshAt(asset, instance.mesh));
       mesh.forEachPosition([&](const Vector3& position) { points.add(position); });
     }
-    points.addTo(bounds, transformOf(instance));
+    points.addTo(bounds, instance.transform());
   }
   return clouds.empty() ? Bounds() : Bounds{bounds.low, bounds.high};
 }
 
-Model unpackAsset(const AssetHeader& asset) { return Unpacker(asset).unpack(); }
+std::vector<ShownMesh> shownMeshes(const Asset& asset, uint32_t instanceCount) {
+  std::vector<ShownMesh> shown;
+  const auto add = [&](const InstanceRecord& record) {
+    shown.push_back({&asset.mesh(record.mesh), record.mesh, record.transform(), record.color});
+  };
+  std::for_each_n(asset.header().instances(), instanceCount, add);
+  forEachPlaced(asset.header(), add);
+  return shown;
+}
+
+Model unpackMeshes(const AssetHeader& asset, const std::vector<ShownMesh>& meshes) {
+  return Unpacker(asset).unpack(meshes);
+}
+
+Model unpackAsset(const AssetHeader& header) {
+  Asset asset;
+  if (const Status status = asset.load(&header, header.byteSize); !status) throw BadInput(status.message());
+  Model model = unpackMeshes(header, shownMeshes(asset, asset.numInstances()));
+  if (header.rig() != nullptr)
+    model.warnings.emplace_back("its clips and hierarchy were left out; only the source model can give them");
+  return model;
+}
 
 AssetSummary summarize(const AssetHeader& asset) {
   AssetSummary summary;
@@ -154,6 +163,15 @@ AssetSummary summarize(const AssetHeader& asset) {
     if (!seen.insert(asset.textures()[i].texelOffset).second) continue;
     const Texture& texture = summary.textures.emplace_back(textureOf(asset, asset.textures()[i]));
     summary.textureBytes += texture.levelOffset(texture.mipLevels) + 2 * texture.paletteSize;
+  }
+  if (const RigHeader* rig = asset.rig()) {
+    summary.rigBytes = rig->byteSize;
+    summary.nodes = rig->nodeCount;
+    summary.morphTargets = rig->morphCount;
+    for (uint32_t i = 0; i < rig->partCount; ++i) summary.bones += rig->parts()[i].boneCount;
+    for (uint32_t i = 0; i < rig->clipCount; ++i) {
+      summary.clips.emplace_back(rig->at<char>(rig->clips()[i].name), rig->clips()[i].duration);
+    }
   }
   summary.instances = asset.instanceCount;
   summary.placementBytes = asset.instanceCount * sizeof(InstanceRecord);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "import/model.h"
-#include "midge/asset/asset_format.h"
+#include "midge/asset/asset.h"
 
 namespace midge::host {
 
@@ -26,7 +26,18 @@ std::vector<InstanceRecord> shownInstances(const AssetHeader& asset);
 Bounds shownBounds(const AssetHeader& asset);
 
 /// The finest level of what the asset shows, as a model with no tints.
-Model unpackAsset(const AssetHeader& asset);
+Model unpackAsset(const AssetHeader& header);
+
+struct ShownMesh {
+  const Mesh* mesh = nullptr;
+  uint32_t record = 0;  ///< The asset's mesh that it is, or is a pose of.
+  Transform transform;
+  Color tint;
+};
+
+/// The first `instanceCount` instances, and the visible placements.
+std::vector<ShownMesh> shownMeshes(const Asset& asset, uint32_t instanceCount);
+Model unpackMeshes(const AssetHeader& asset, const std::vector<ShownMesh>& meshes);
 
 struct AssetSummary {
   uint64_t triangles = 0;        ///< At the finest level, with repeats counted.
@@ -40,6 +51,11 @@ struct AssetSummary {
   uint64_t detailBytes = 0;
   uint64_t textureBytes = 0;
   uint64_t placementBytes = 0;  ///< Instances, placements and their indexes.
+  uint32_t nodes = 0;
+  uint64_t bones = 0;  ///< Summed over the meshes.
+  uint32_t morphTargets = 0;
+  std::vector<std::pair<std::string, float>> clips;  ///< Names and seconds.
+  uint64_t rigBytes = 0;
   uint64_t fileBytes = 0;
   Bounds bounds;
 };

@@ -3,6 +3,7 @@
 #include "import/limits.h"
 #include "import/text_reader.h"
 #include "pack/adjust.h"
+#include "pack/pack.h"
 #include "pack/unpack.h"
 #include "scene/placement_list.h"
 
@@ -23,11 +24,25 @@ std::vector<Occurrence> absorb(Model model, Model& whole) {
     for (Surface& surface : shape.surfaces) surface.material += static_cast<uint32_t>(whole.materials.size());
   }
   for (Occurrence& occurrence : model.occurrences) occurrence.shape += static_cast<uint32_t>(whole.shapes.size());
+  if (!model.rig.clips.empty()) model.warnings.emplace_back("the clips of placed models were left out");
   moveToEnd(model.images, whole.images);
   moveToEnd(model.materials, whole.materials);
   moveToEnd(model.shapes, whole.shapes);
   moveToEnd(model.warnings, whole.warnings);
   return std::move(model.occurrences);
+}
+
+/// The pose is the device's, so it goes through the packer, with the textures kept as they are.
+Model posed(Model model, const Moment& moment) {
+  PackOptions options;
+  options.bakePaletteImages = false;
+  options.textures.maxSide = 4096;
+  const std::string unit = model.declaredUnit;
+  PackedModel packed = packModel(std::move(model), options);
+  model = posedModel(assetWords(packed.asset), moment);
+  model.declaredUnit = unit;
+  model.warnings = std::move(packed.report.warnings);
+  return model;
 }
 
 Model assemble(const SceneFile& scene, const ImportOptions& options) {
@@ -54,9 +69,12 @@ InputKind inputKind(const std::filesystem::path& file) {
   return extension == ".csv" || extension == ".tsv" ? InputKind::kPlacementList : InputKind::kModel;
 }
 
-Model loadInput(const std::filesystem::path& file, const ImportOptions& options) {
+Model loadInput(const std::filesystem::path& file, const ImportOptions& options, const Moment& frozenAt) {
   return blamingFile(file, [&] {
     const InputKind kind = inputKind(file);
+    if (frozenAt)
+      return kind == InputKind::kAsset ? posedModel(readAssetFile(file), frozenAt)
+                                       : posed(loadInput(file, options), frozenAt);
     if (kind == InputKind::kAsset) return unpackAsset(headerOf(readAssetFile(file)));
     if (kind == InputKind::kScene) return assemble(readSceneFile(file), options);
     return kind == InputKind::kPlacementList ? loadPlacementList(file, {}, options) : importModel(file, options);
@@ -76,7 +94,7 @@ Model loadSceneMesh(const SceneMesh& mesh, const ImportOptions& options) {
   if (kind == InputKind::kScene || kind == InputKind::kPlacementList) {
     throw FileError(mesh.file, "a scene or a list can place models and .midge files, but not another scene or list");
   }
-  Model model = loadInput(mesh.file, options);
+  Model model = loadInput(mesh.file, options, mesh.moment);
   Adjustments adjustments;
   adjustments.texture = mesh.texture;
   adjustments.shading = mesh.shading;

@@ -14,7 +14,7 @@ enum class InputKind : uint8_t { kModel, kAsset, kScene, kPlacementList };
 InputKind inputKind(const std::filesystem::path& file);
 
 /// A scene gives its objects as they stand in its first view. Throws FileError, like the rest.
-Model loadInput(const std::filesystem::path& file, const ImportOptions& options = {});
+Model loadInput(const std::filesystem::path& file, const ImportOptions& options = {}, const Moment& frozenAt = {});
 
 /// The models that a CSV list places; rows that name none place `defaultModel`, unless that is empty.
 Model loadPlacementList(const std::filesystem::path& list, const std::filesystem::path& defaultModel,

@@ -13,6 +13,7 @@ std::vector<uint32_t> addMesh(const SceneMesh& source, PackedScene& scene) {
   PackOptions options;
   options.layout.keepInstances = false;
   options.layout.keepUnusedUVs = false;
+  options.layout.keep = Keep::kDefaultPose;
   options.detailLevels = source.detailLevels;
   options.textures.mipLevels = source.mipLevels;
   PackedModel model = blamingFile(source.file, [&] { return packModel(loadSceneMesh(source), options); });

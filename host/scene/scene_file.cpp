@@ -142,7 +142,7 @@ SceneMesh readMesh(const Value& source, const std::filesystem::path& scene) {
 }
 
 SceneObject readObject(const Value& source, const std::map<std::string, uint32_t>& meshes) {
-  source.allowKeys({"mesh", "position", "pitch", "yaw", "roll", "spin", "scale", "color"});
+  source.allowKeys({"mesh", "position", "pitch", "yaw", "roll", "spin", "scale", "color", "clip", "time"});
   SceneObject object;
   const Value name = source.required("mesh");
   const auto mesh = meshes.find(name.text());
@@ -159,6 +159,19 @@ SceneObject readObject(const Value& source, const std::map<std::string, uint32_t
   }
   if (const auto value = source.find("color")) object.color = value->color();
   return object;
+}
+
+using PosedMeshes = std::map<std::tuple<uint32_t, std::optional<std::string>, std::optional<float>>, uint32_t>;
+
+/// The mesh as the object's clip and time have it.
+uint32_t posedMesh(const Value& object, uint32_t mesh, PosedMeshes& posed, SceneFile& scene) {
+  Moment moment;
+  if (const auto value = object.find("clip")) moment.clip = value->text();
+  if (const auto value = object.find("time")) moment.seconds = value->number(-1e6, 1e6);
+  if (!moment) return mesh;
+  const auto [at, isNew] = posed.try_emplace({mesh, moment.clip, moment.seconds}, scene.meshes.size());
+  if (isNew) scene.meshes.emplace_back(SceneMesh(scene.meshes[mesh])).moment = moment;
+  return at->second;
 }
 
 Camera readView(const Value& source, Camera camera) {
@@ -190,7 +203,11 @@ void readScene(const Value& root, SceneFile& scene) {
       value.fail("an earlier mesh is named " + inQuotes(mesh.name));
   }
   if (const auto objects = root.find("objects")) {
-    for (const Value& value : objects->list(limits::occurrences)) scene.objects.push_back(readObject(value, names));
+    PosedMeshes posed;
+    for (const Value& value : objects->list(limits::occurrences)) {
+      SceneObject& object = scene.objects.emplace_back(readObject(value, names));
+      object.mesh = posedMesh(value, object.mesh, posed, scene);
+    }
   } else {
     for (uint32_t mesh = 0; mesh < scene.meshes.size(); ++mesh) scene.objects.emplace_back().mesh = mesh;
   }

@@ -11,6 +11,7 @@
 #include "midge/scene/camera.h"
 #include "midge/scene/light.h"
 #include "midge/scene/mesh_instance.h"
+#include "scene/posing.h"
 
 namespace midge::host {
 
@@ -21,6 +22,7 @@ struct SceneMesh {
   std::optional<Shading> shading;  ///< Unset: as the model has it. Smooth makes normals where it has none.
   int detailLevels = 0;            ///< The most coarser levels to make.
   bool mipLevels = false;
+  Moment moment{};  ///< Objects that name a clip or a time get a mesh of their own, which is frozen in that pose.
 };
 
 /// Scaled, then turned by `setEuler(pitch, yawInView(view), roll)`, then moved.

@@ -25,7 +25,7 @@ void ScenePlayer::submit(Renderer& renderer, size_t view) {
     if (object.spin != 0) instances_[i].setEuler(object.pitch, object.yawInView(view), object.roll);
     renderer.draw(instances_[i]);
   }
-  asset_.draw(renderer);
+  animator_ ? animator_->draw(renderer) : asset_.draw(renderer);
 }
 
 }  // namespace midge::host

@@ -18,6 +18,9 @@ class ScenePlayer {
   /// Its views, light and background may be changed between frames.
   SceneFile& file() { return file_; }
 
+  /// Plays the asset's clips. From the first call on, `submit` shows its pose.
+  Animator& animator() { return animator_ ? *animator_ : animator_.emplace(asset_); }
+
   /// Sets the background, light and detail error, begins a frame with the view's camera, turns the objects that spin
   /// and submits everything. The caller ends the frame.
   void submit(Renderer& renderer, size_t view);
@@ -26,6 +29,7 @@ class ScenePlayer {
   SceneFile file_;
   std::vector<uint32_t> words_;
   Asset asset_;
+  std::optional<Animator> animator_;
   std::vector<SceneObject> objects_;
   std::vector<MeshInstance> instances_;
 };

@@ -204,7 +204,7 @@ TEST_F(Gltf, NamesWhatIsMissingOrLeftOut) {
   addTexture({0, 0, 1, 0, 0, 1});
   set("/images/0", R"({"uri": "gone%20away.png"})");
   set("/meshes/0/primitives/1", R"({"mode": 1, "attributes": {"POSITION": 0}})");
-  set("/animations", "[{}]");
+  set("/animations", R"([{"channels": [{"target": {"path": "pointer"}}]}])");
   set("/extensionsUsed", R"(["KHR_materials_sheen"])");
   for (const char* name : {"gone away.png", "lines", "animations", "KHR_materials_sheen"}) {
     EXPECT_THAT(model().warnings, Contains(HasSubstr(name)));

@@ -71,7 +71,12 @@ class Asset {
   void drawInstances(Renderer& renderer, const AssetPose& pose) const;
   void drawPlacements(Renderer& renderer, const AssetPose& pose) const;
 
+  /// Null if there are none, so that a program with an Animator need not link their code.
+  void (Asset::*drawsPlacements_)(Renderer&, const AssetPose&) const = nullptr;
+
  private:
+  friend class Animator;
+
   Status validateAndBind(const void* bytes, size_t size);
 
   const AssetHeader* header_ = nullptr;
@@ -94,6 +99,7 @@ class EmbeddedAsset : public Asset {
 
  protected:
   EmbeddedAsset(const uint32_t* words, const Painters& painters) {
+    if constexpr (kProps > 0) drawsPlacements_ = &EmbeddedAsset::drawPlacements;
     bindTrusted(words, {meshes_, props_, textures_}, painters);
   }
 

@@ -1,13 +1,14 @@
 // A .midge file: one relocatable, little-endian block whose address is a multiple of 4.
 // docs/asset-format.md is its specification.
 //
-//   AssetHeader | TextureRecord × n | MeshRecord × n | InstanceRecord × n | PlacementRecord × n | props | data
+//   AssetHeader | TextureRecord × n | MeshRecord × n | InstanceRecord × n | PlacementRecord × n | props | data | rig
 //
 // Offsets count bytes from the start of the block, and are multiples of 4.
 #pragma once
 
 #include <cstdint>
 
+#include "midge/asset/rig_format.h"
 #include "midge/math/color.h"
 #include "midge/math/quaternion.h"
 #include "midge/mesh/texture.h"
@@ -48,6 +49,8 @@ struct InstanceRecord {
   Vector3 scale{1, 1, 1};
   Color color = Color::white();
   uint8_t reserved = 0;
+
+  Transform transform() const { return NodePose{position, rotation, scale}.transform(); }
 };
 
 /// A PlacementSet and its index.
@@ -71,7 +74,8 @@ struct AssetHeader {
   uint32_t instanceCount;
   uint32_t placementSetCount;
   uint32_t propCount;
-  Bounds bounds;  ///< Around everything that the asset shows.
+  Bounds bounds;       ///< Around everything that the asset shows.
+  uint32_t rigOffset;  ///< Zero if it has no clips or hierarchy.
 
   const TextureRecord* textures() const { return reinterpret_cast<const TextureRecord*>(this + 1); }
   const MeshRecord* meshes() const { return reinterpret_cast<const MeshRecord*>(textures() + textureCount); }
@@ -81,6 +85,7 @@ struct AssetHeader {
   }
   /// Each prop's mesh.
   const uint32_t* props() const { return reinterpret_cast<const uint32_t*>(placementSets() + placementSetCount); }
+  const RigHeader* rig() const { return rigOffset != 0 ? at<RigHeader>(rigOffset) : nullptr; }
   template <class T>
   const T* at(uint32_t offset) const {
     return reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(this) + offset);
@@ -116,7 +121,19 @@ inline InstanceRecord instanceOf(const AssetHeader& asset, const PlacementRecord
   return instance;
 }
 
-static_assert(sizeof(AssetHeader) == 60 && sizeof(TextureRecord) == 20 && sizeof(MeshRecord) == 20 &&
+/// Calls `visit(const InstanceRecord&)` for each visible placement.
+template <class Visit>
+void forEachPlaced(const AssetHeader& asset, const Visit& visit) {
+  for (uint32_t i = 0; i < asset.placementSetCount; ++i) {
+    const PlacementRecord& set = asset.placementSets()[i];
+    for (uint32_t j = 0; j < set.count; ++j) {
+      const Placement& placement = asset.at<Placement>(set.placementOffset)[j];
+      if ((placement.flags & kPlacementVisible) != 0) visit(instanceOf(asset, set, placement));
+    }
+  }
+}
+
+static_assert(sizeof(AssetHeader) == 64 && sizeof(TextureRecord) == 20 && sizeof(MeshRecord) == 20 &&
               sizeof(InstanceRecord) == 48 && sizeof(PlacementRecord) == 36);
 
 }  // namespace midge

@@ -1,9 +1,10 @@
 // Assets from outside the program. This is a file of its own because it links every texel format.
 #include <cstddef>
-#include <new>
 
 #include "midge/asset/asset.h"
+#include "midge/asset/rig_validate.h"
 #include "midge/mesh/checksum.h"
+#include "midge/mesh/scratch.h"
 #include "midge/mesh/validate.h"
 
 namespace midge {
@@ -99,14 +100,7 @@ Status checkRecords(const AssetHeader& asset) {
   for (uint32_t i = 0; i < asset.propCount; ++i) {
     if (asset.props()[i] >= asset.meshCount) return kCorrupted;
   }
-  return {};
-}
-
-template <class T>
-bool allocate(std::unique_ptr<T[]>& array, uint32_t count) {
-  if (count > INT32_MAX / 2 / sizeof(T[1])) return false;
-  array.reset(count != 0 ? new (std::nothrow) T[count] : nullptr);
-  return count == 0 || array != nullptr;
+  return validateRig(asset);
 }
 
 }  // namespace
@@ -130,6 +124,7 @@ Status Asset::validateAndBind(const void* bytes, size_t size) {
     return {Error::kOutOfMemory,
             asset.meshCount * sizeof(Mesh) + asset.propCount * sizeof(void*) + asset.textureCount * sizeof(Texture)};
   }
+  drawsPlacements_ = &Asset::drawPlacements;
   bindTrusted(bytes, {ownedMeshes_.get(), ownedProps_.get(), ownedTextures_.get()},
               {{&detail::kRgb565Painters, &detail::kPalette8Painters, &detail::kPalette4Painters}});
   return {};

@@ -128,6 +128,12 @@ const char* Status::message() const {
       return "a node cannot be a child of itself or of a node below it";
     case Error::kBadRay:
       return "the ray's origin, direction or range is not usable";
+    case Error::kNotAnimated:
+      return "the asset has no clips or hierarchy";
+    case Error::kUnknownClip:
+      return "the asset has no such clip";
+    case Error::kTooManyBones:
+      return "a mesh has more than 255 bones";
   }
   return "unknown error";
 }

@@ -75,6 +75,10 @@ enum class Error : uint8_t {
   kBadCornerValue,
   kNodeCycle,
   kBadRay,
+  // Animation
+  kNotAnimated,
+  kUnknownClip,
+  kTooManyBones,
 };
 
 /// True on success.

@@ -144,6 +144,12 @@ class ChunkView {
     return {read<uint16_t>(at, 0), read<uint16_t>(at, 1)};
   }
   MIDGE_INLINE PackedNormal normal(uint32_t vertex) const { return normalAt(normals_, vertex); }
+  /// Plain or packed, whichever the chunk has.
+  Vector3 unpackedNormal(uint32_t vertex) const {
+    if (plainNormals_ == nullptr) return normal(vertex).unpack();
+    const int16_t* n = plainNormals_[vertex].xyz;
+    return LatticePoint{n[0], n[1], n[2]}.toVector() * (1.0F / kOneQ14);
+  }
   MIDGE_INLINE PackedNormal faceNormal(uint32_t face) const { return normalAt(faceNormals_, face); }
   MIDGE_INLINE bool haveOneNormal(uint32_t face, uint32_t other) const {
     return read<uint16_t>(faceNormals_, face) == read<uint16_t>(faceNormals_, other);

@@ -56,7 +56,8 @@ int16_t storedOrigin(float repeats) {
 }
 
 /// Writes the mesh into a block that is large enough for the worst case.
-Status writeDraft(const MeshSource& source, const EncodeOptions& options, Scratch<uint32_t>& draft) {
+Status writeDraft(const MeshSource& source, const EncodeOptions& options, Scratch<uint32_t>& draft,
+                  std::unique_ptr<uint32_t[]>& tags) {
   Lattice lattice;
   Surface surface;
   Scratch<uint32_t> marks;
@@ -88,7 +89,12 @@ Status writeDraft(const MeshSource& source, const EncodeOptions& options, Scratc
     const SubMesh& part = source.subMeshes[i];
     new (reinterpret_cast<SubMesh*>(&header + 1) + i) SubMesh{part.faceEnd, part.color, part.flags, part.texture, {}};
   }
-  MIDGE_TRY(writeChunks(surface, clusters, header));
+  if (source.tags != nullptr) {
+    const size_t count = size_t{clusters.count} * kMaxChunkVertices;
+    if (!allocate(tags, count)) return {Error::kOutOfMemory, 4 * count};
+    fillWords(tags.get(), count, 0);
+  }
+  MIDGE_TRY(writeChunks(surface, clusters, header, tags.get()));
   header.checksum = meshChecksum(header);
   return {};
 }
@@ -101,7 +107,7 @@ Status pack(MeshSource source, const EncodeOptions& options, EncodedMesh& result
   }
   MIDGE_TRY(checkCounts(source));
   Scratch<uint32_t> draft;
-  MIDGE_TRY(writeDraft(source, options, draft));
+  MIDGE_TRY(writeDraft(source, options, draft, result.tags));
   const uint32_t size = reinterpret_cast<const MeshHeader*>(draft.data())->byteSize;
   result.words.reset(new (std::nothrow) uint32_t[size % (1U << 31) / 4]);
   if (result.words == nullptr) return {Error::kOutOfMemory, size};

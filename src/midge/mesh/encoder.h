@@ -24,6 +24,8 @@ struct MeshSource {
   const SubMesh* subMeshes = nullptr;  ///< Optional: runs of faces that together cover them all.
   uint32_t subMeshCount = 0;
   const Vector2* lightmapUVs = nullptr;  ///< Optional: a second UV set, from 0 to 1.
+  /// Optional. Vertices with different tags never share a position, so they can later move apart.
+  const uint32_t* tags = nullptr;
 };
 
 struct EncodeOptions {
@@ -42,6 +44,7 @@ struct EncodedMesh {
   Status status;
   std::unique_ptr<uint32_t[]> words;  ///< The packed mesh; null on failure.
   size_t byteSize = 0;
+  std::unique_ptr<uint32_t[]> tags{};  ///< If the source has them: kMaxChunkVertices for each chunk, by vertex.
 };
 
 /// Keeps every face with its winding. No coordinate moves by more than half a step.

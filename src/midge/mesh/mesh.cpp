@@ -46,18 +46,21 @@ Status Mesh::autoScale(float size) {
 }
 
 Vector3 Mesh::attrPosition(uint32_t attribute) const {
-  const ChunkView view = chunkView(attribute / kMaxChunkVertices);
-  return decodePosition(view.latticePoint(view.positionOf(attribute % kMaxChunkVertices)));
+  return decodePosition(withChunk(attribute / kMaxChunkVertices, true, [attribute](const ChunkView& view) {
+    return view.latticePoint(view.positionOf(attribute % kMaxChunkVertices));
+  }));
 }
 
 Vector3 Mesh::attrNormal(uint32_t attribute) const {
   if (!has(kVertexNormals)) return {};
-  return chunkView(attribute / kMaxChunkVertices).normal(attribute % kMaxChunkVertices).unpack();
+  return withChunk(attribute / kMaxChunkVertices, true,
+                   [attribute](const ChunkView& view) { return view.unpackedNormal(attribute % kMaxChunkVertices); });
 }
 
 Vector2 Mesh::attrUV(uint32_t attribute) const {
   if (!has(kVertexUVs)) return {};
-  const LatticeUV uv = chunkView(attribute / kMaxChunkVertices).uv(attribute % kMaxChunkVertices);
+  const LatticeUV uv = withChunk(attribute / kMaxChunkVertices, false,
+                                 [attribute](const ChunkView& view) { return view.uv(attribute % kMaxChunkVertices); });
   const float unit = 1 / static_cast<float>(1U << header_->uvFractionBits);
   return Vector2(static_cast<float>(uv.u), static_cast<float>(uv.v)) * unit + uvOrigin();
 }
@@ -70,7 +73,17 @@ Vector2 Mesh::attrLightmapUV(uint32_t attribute) const {
 
 Color Mesh::attrColor(uint32_t attribute) const {
   if (!has(kVertexColors)) return Color::white();
-  return chunkView(attribute / kMaxChunkVertices).color(attribute % kMaxChunkVertices);
+  return withChunk(attribute / kMaxChunkVertices, false,
+                   [attribute](const ChunkView& view) { return view.color(attribute % kMaxChunkVertices); });
+}
+
+void Mesh::copyLook(const Mesh& other) {
+  setTextures(other.textures_, other.textureCount_);
+  materials_ = other.materials_;
+  singleColor_ = other.singleColor_;
+  shading_ = other.shading_;
+  twoSided_ = other.twoSided_;
+  castsShadows_ = other.castsShadows_;
 }
 
 void Mesh::use(const void* bytes, Status status) {

@@ -112,11 +112,12 @@ class Mesh {
   template <class Visit>
   void forEachPosition(Visit&& visit) const {
     for (uint32_t chunk = 0; chunk < numChunks(); ++chunk) {
-      const ChunkView view = chunkView(chunk);
-      for (uint32_t i = 0; i < view.chunk().positionCount; ++i) {
-        const Vector3 position = decodePosition(view.latticePoint(i));
-        visit(position);
-      }
+      withChunk(chunk, true, [&](const ChunkView& view) {
+        for (uint32_t i = 0; i < view.chunk().positionCount; ++i) {
+          const Vector3 position = decodePosition(view.latticePoint(i));
+          visit(position);
+        }
+      });
     }
   }
   /// Calls `visit(face, p0, p1, p2, a0, a1, a2)`, sub-mesh by sub-mesh. Each `p` counts in the order of
@@ -126,15 +127,16 @@ class Mesh {
     uint32_t face = 0;
     uint32_t p = 0;
     for (uint32_t chunk = 0; chunk < numChunks(); ++chunk) {
-      const ChunkView view = chunkView(chunk);
-      const uint32_t a = chunk * kMaxChunkVertices;
-      FaceReader at = view.faces();
-      for (uint32_t i = 0; i < view.chunk().faceCount; ++i) {
-        at.advance();
-        visit(face++, p + view.positionOf(at.a), p + view.positionOf(at.b), p + view.positionOf(at.c), a + at.a,
-              a + at.b, a + at.c);
-      }
-      p += view.chunk().positionCount;
+      withChunk(chunk, true, [&](const ChunkView& view) {
+        const uint32_t a = chunk * kMaxChunkVertices;
+        FaceReader at = view.faces();
+        for (uint32_t i = 0; i < view.chunk().faceCount; ++i) {
+          at.advance();
+          visit(face++, p + view.positionOf(at.a), p + view.positionOf(at.b), p + view.positionOf(at.c), a + at.a,
+                a + at.b, a + at.c);
+        }
+        p += view.chunk().positionCount;
+      });
     }
   }
   Vector3 attrPosition(uint32_t attribute) const;
@@ -193,7 +195,13 @@ class Mesh {
   const Chunk& getChunk(uint32_t index) const {
     return reinterpret_cast<const Chunk*>(&subMesh(header_->subMeshCount))[index];
   }
+  /// Only for a mesh with no `source`.
   ChunkView chunkView(uint32_t index) const { return {*header_, getChunk(index)}; }
+  /// Gives `read(const ChunkView&)` for a chunk of any mesh. Without `needsShape` only UVs and colours may be read.
+  template <class Read>
+  auto withChunk(uint32_t index, bool needsShape, const Read& read) const {
+    return MIDGE_LIKELY(source_ == nullptr) ? read(chunkView(index)) : withMadeChunk(index, needsShape, read);
+  }
   /// With `latticeStep`, the header's lattice at the mesh's present size.
   Vector3 latticeOrigin() const { return header_->origin * scale_; }
   float latticeStep() const { return header_->step * scale_; }
@@ -216,8 +224,16 @@ class Mesh {
   /// For shapes in read-only data: `loadTrusted`, then `autoScale`, whose failure leaves no geometry.
   Mesh(const void* trustedBytes, float size);
   void setSource(const detail::ChunkSource* source) { source_ = source; }
+  /// Takes all of another mesh's settings but its size and detail levels.
+  void copyLook(const Mesh& other);
 
  private:
+  /// Apart, so that other meshes do not need stack for the scratch.
+  template <class Read>
+  MIDGE_NOINLINE auto withMadeChunk(uint32_t index, bool needsShape, const Read& read) const {
+    detail::ChunkScratch scratch;
+    return read(source_->view(index, scratch, needsShape));
+  }
   void use(const void* bytes, Status status);
 
   const MeshHeader* header_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <type_traits>
 
@@ -21,6 +22,14 @@ inline void copyWords(volatile uint32_t* to, const void* from, size_t count) {
   const auto* next = static_cast<const AnyWord*>(from);
 #pragma GCC unroll 4
   for (const volatile uint32_t* end = to + count; to != end; ++to) *to = *next++;
+}
+
+/// False if there is no room. No items take no heap.
+template <class T>
+bool allocate(std::unique_ptr<T[]>& array, size_t count) {
+  if (count > INT32_MAX / 2 / sizeof(T[1])) return false;
+  array.reset(count != 0 ? new (std::nothrow) T[count] : nullptr);
+  return count == 0 || array != nullptr;
 }
 
 /// An uninitialised array on the heap, whose allocation can fail without an exception.

@@ -207,7 +207,7 @@ bool castOnLattice(const Mesh& mesh, const Ray& ray, bool asDrawn, FaceHit& hit)
     if (!lattice.mayMeet(chunks[i].corner, chunks[i].size)) continue;
     const Gaps gaps = asDrawn ? gapsAsDrawn(mesh, mesh.subMesh(chunks[i].subMesh)) : Gaps{};
     if (gaps.atBacks && lattice.looksAway(chunks[i].cone)) continue;
-    if (!lattice.castOn(mesh.chunkView(i), gaps, hit)) continue;
+    if (!mesh.withChunk(i, true, [&](const ChunkView& view) { return lattice.castOn(view, gaps, hit); })) continue;
     hit.face += firstFace;
     hit.chunk = i;
     found = true;

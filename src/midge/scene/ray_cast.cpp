@@ -28,14 +28,14 @@ RayHit describe(const Mesh& mesh, const detail::FaceHit& found, const Matrix3& t
   hit.weights = found.weights;
   hit.uv = found.uv + mesh.uvOrigin();
   hit.isBack = found.isBack;
-  const ChunkView view = mesh.chunkView(found.chunk);
   Vector3 corners[3];
   Vector3 blended;
-  for (int i = 0; i < 3; ++i) {
-    const uint32_t attribute = found.chunk * kMaxChunkVertices + found.vertices[i];
-    corners[i] = view.offset(view.positionOf(found.vertices[i])).toVector();
-    blended += mesh.attrNormal(attribute) * found.weights[i];
-  }
+  mesh.withChunk(found.chunk, true, [&](const ChunkView& view) {
+    for (int i = 0; i < 3; ++i) {
+      corners[i] = view.offset(view.positionOf(found.vertices[i])).toVector();
+      if (mesh.has(kVertexNormals)) blended += view.unpackedNormal(found.vertices[i]) * found.weights[i];
+    }
+  });
   hit.normal = normalize(toNormals * normalize(cross(corners[1] - corners[0], corners[2] - corners[0])));
   hit.smoothNormal = blended != Vector3() ? normalize(toNormals * blended) : hit.normal;
   return hit;

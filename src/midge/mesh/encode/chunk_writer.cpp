@@ -184,7 +184,7 @@ uint32_t mostDataBytes(const Cluster& cluster, uint8_t attributes) {
   return (cluster.mostVertices * perVertex + cluster.faceCount * perFace + with(kVertexUVs, 4) + 3) & ~3U;
 }
 
-Status writeChunks(const Surface& surface, const Clusters& clusters, MeshHeader& header) {
+Status writeChunks(const Surface& surface, const Clusters& clusters, MeshHeader& header, uint32_t* tags) {
   Scratch<Workspace> workspace;
   MIDGE_TRY(workspace.allocate(1));
   Workspace& work = workspace[0];
@@ -203,6 +203,9 @@ Status writeChunks(const Surface& surface, const Clusters& clusters, MeshHeader&
     out = writeData(surface, work, header.attributes, chunk, out);
     while ((out - start) % 4 != 0) out = put8(out, 0);
     for (uint32_t slot = 0, end = work.vertexCount; slot < end; ++slot) slots[work.vertices[slot] - vertices] = kNoSlot;
+    for (uint32_t slot = 0; tags != nullptr && slot < work.vertexCount; ++slot) {
+      tags[size_t{i} * kMaxChunkVertices + slot] = surface.tags[work.vertices[slot] - vertices];
+    }
     const bool isTwoSided = (subMeshes[chunk.subMesh].flags & kSubMeshTwoSided) != 0;
     chunk.cone = isTwoSided ? kNeverCulled : fitNormalCone(surface, work.faces, chunk);
     header.positionCount += chunk.positionCount;

@@ -11,7 +11,7 @@ namespace midge::encode {
 uint32_t mostDataBytes(const Cluster& cluster, uint8_t attributes);
 
 /// Writes the chunk table and the data after a header and its sub-meshes, and sets the header's `byteSize` and
-/// `positionCount`.
-Status writeChunks(const Surface& surface, const Clusters& clusters, MeshHeader& header);
+/// `positionCount`. `tags`, unless null, is for EncodedMesh::tags.
+Status writeChunks(const Surface& surface, const Clusters& clusters, MeshHeader& header, uint32_t* tags);
 
 }  // namespace midge::encode

@@ -50,6 +50,7 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
   LatticeVertex* vertices = surface.vertices.data();
   Color* colors = surface.colors.data();
   uint32_t* lightmapUVs = surface.lightmapUVs.data();
+  uint32_t* tags = surface.tags.data();
   const auto find = [&](uint32_t hash, const auto& matches) MIDGE_INLINE_LAMBDA {
     uint32_t* entry = &table[detail::bucketOf(hash, size)];
     while (*entry != kNone && !matches(*entry)) entry = entry == table.data() ? &table[size - 1] : entry - 1;
@@ -63,9 +64,11 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
     // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): the surface has only the arrays that the source has.
     if (colors != nullptr) colors[count] = source.colors[i];
     if (MIDGE_UNLIKELY(lightmapUVs != nullptr)) lightmapUVs[count] = packedLightmapUV(source.lightmapUVs[i]);
+    const uint32_t tag = MIDGE_UNLIKELY(tags != nullptr) ? tags[count] = source.tags[i] : 0;
     // NOLINTEND(clang-analyzer-core.NonNullParamChecker)
-    uint32_t* entry = find(hashOf(joined(vertex.point[0], vertex.point[1]), vertex.point[2]),
-                           [&](uint32_t other) { return samePoint(vertex, vertices[other]); });
+    uint32_t* entry = find(
+        hashOf(joined(vertex.point[0], vertex.point[1]), joined(vertex.point[2], tag)),
+        [&](uint32_t other) { return samePoint(vertex, vertices[other]) && (tags == nullptr || tags[other] == tag); });
     vertex.position = *entry == kNone ? count : vertices[*entry].position;
     const auto isSame = [&](uint32_t other) {
       const LatticeVertex& known = vertices[other];
@@ -177,6 +180,7 @@ Status buildSurface(const MeshSource& source, const Lattice& lattice, Scratch<ui
   MIDGE_TRY(surface.vertices.allocate(source.vertexCount));
   if (source.colors != nullptr) MIDGE_TRY(surface.colors.allocate(source.vertexCount));
   if (source.lightmapUVs != nullptr) MIDGE_TRY(surface.lightmapUVs.allocate(source.vertexCount));
+  if (source.tags != nullptr) MIDGE_TRY(surface.tags.allocate(source.vertexCount));
   MIDGE_TRY(weld(source, lattice, merged.data(), surface));
   const uint32_t slotWords = (surface.vertexCount + 3) / 4;
   MIDGE_TRY(surface.slots.allocate(size_t{4} * slotWords));

@@ -53,6 +53,7 @@ struct Surface {
   Scratch<LatticeVertex> vertices;
   Scratch<Color> colors;          ///< Only if the source has them.
   Scratch<uint32_t> lightmapUVs;  ///< Likewise; u is the low half.
+  Scratch<uint32_t> tags;         ///< Likewise.
   Scratch<uint8_t> slots;         ///< Each vertex's place in the chunk in hand, or kNoSlot.
   uint32_t vertexCount = 0;
   Scratch<Face> faces;

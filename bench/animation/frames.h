@@ -1,0 +1,79 @@
+// The frames that bench/animation-cost draws, on a chip and on the desktop alike.
+#pragma once
+
+#include <midge.h>
+
+namespace bench {
+
+constexpr size_t kMemory = 64 * 1024;
+constexpr int kViews = 4;
+
+/// The head of job.bin, which goes on with the two assets.
+struct Job {
+  uint32_t animatedBytes;
+  uint32_t stillBytes;  ///< Of the same pose, converted as a model that does not move.
+  uint32_t clip;
+  float seconds;
+};
+
+/// Hashes every pixel, and tells `Meter` to leave that out.
+template <class Meter>
+class HashingDisplay final : public midge::BandSink {
+ public:
+  bool send(const midge::Band& band) override {
+    Meter::stop();
+    for (int i = 0; i < band.width * band.height; ++i) hash = (hash ^ band.pixels[i]) * 0x0100'0193U;
+    Meter::start();
+    return true;
+  }
+
+  uint32_t hash = 0;
+};
+
+/// `Meter` has `start()`, `stop()`, `reportCount(name)`, `report(name, value)` and `require(status)`.
+template <class Meter>
+void drawFrames(const Job& job, const uint8_t* assets, uint8_t* memory) {
+  midge::Asset animated;
+  midge::Asset still;
+  Meter::require(animated.load(assets, job.animatedBytes));
+  Meter::require(still.load(assets + job.animatedBytes, job.stillBytes));
+  // The animator's memory comes out of the same 64 KiB.
+  const size_t own = (midge::Animator::memoryNeeded(animated) + 15) / 16 * 16;
+  midge::Animator animator(animated, memory + kMemory - own, own);
+  Meter::report("animatorBytes", static_cast<uint32_t>(own + sizeof animator));
+  const midge::Vector3 middle = (still.bounds().low + still.bounds().high) * 0.5F;
+  const float size = length(still.bounds().high - still.bounds().low);
+
+  HashingDisplay<Meter> display;
+  const auto measure = [&](const char* name, size_t bytes, const auto& submit) {
+    midge::Renderer renderer({}, memory, bytes);
+    for (int view = 0; view < kViews; ++view) {
+      const midge::SinCos turn = midge::sinCosDegrees(30 + 90 * static_cast<float>(view));
+      midge::Camera camera;
+      camera.lookAt(middle + midge::Vector3(turn.sine, 0.3F, turn.cosine) * (1.3F * size), middle);
+      camera.setPerspective(40, size / 10, size * 10);
+      Meter::start();
+      renderer.beginFrame(camera);
+      submit(renderer);
+      Meter::require(renderer.endFrame(display));
+      Meter::stop();
+    }
+    Meter::reportCount(name);
+  };
+  const auto play = [&](midge::Renderer& renderer) {
+    animator.advance(0);  // The pose is worked out afresh in every frame.
+    animator.draw(renderer);
+  };
+  measure("still", kMemory, [&](midge::Renderer& renderer) { still.draw(renderer); });
+  Meter::require(animator.playClip(job.clip));
+  animator.setTime(job.seconds);
+  measure("playing", kMemory - own, play);
+  // A tenth of the way to another clip, or else to the default pose.
+  Meter::require(animator.playClip((job.clip + 1) % animator.numClips(), midge::Playback::fadingIn(0.1F)));
+  if (animator.numClips() == 1) animator.stop(0.1F);
+  animator.advance(0.01F);
+  measure("fading", kMemory - own, play);
+  Meter::report("pixels", display.hash >> 1);
+}
+
+}  // namespace bench

@@ -1,0 +1,41 @@
+// Transforms in block floating point: whole numbers that share an exponent. A product takes about as many instructions
+// as five float operations do without an FPU, at any scale, and no input can overflow it.
+#pragma once
+
+#include "midge/asset/rig_format.h"
+#include "midge/math/fixed.h"
+
+namespace midge::detail {
+
+/// Each value is `numbers[i] × 2^exponent`, and no number is over 2^30 either way.
+template <int kCount>
+struct Block {
+  int32_t numbers[kCount];
+  int32_t exponent;
+
+  /// In units of 2^unit, which must be no finer than the block's.
+  MIDGE_INLINE int32_t at(int index, int32_t unit) const {
+    return numbers[index] >> lesser<int32_t>(unit - exponent, 31);
+  }
+};
+
+using BlockVector = Block<3>;
+
+/// The result's largest number has all 30 bits.
+BlockVector operator+(const BlockVector& a, const BlockVector& b);
+Vector3 toVector(const BlockVector& vector);
+
+struct BlockTransform {
+  Block<9> linear;  ///< Column by column.
+  BlockVector translation;
+
+  /// What is not finite counts as very large.
+  static BlockTransform from(const Transform& transform);
+  static BlockTransform from(const NodePose& pose);
+  Transform toTransform() const;
+};
+
+/// `b` first, then `a`.
+BlockTransform operator*(const BlockTransform& a, const BlockTransform& b);
+
+}  // namespace midge::detail

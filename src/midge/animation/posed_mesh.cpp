@@ -1,0 +1,169 @@
+// The part of PosedMesh that runs once a pose: its lattice, its bones' matrices and its chunks' boxes.
+#include "midge/base/tuned.h"
+
+#include "midge/animation/posed_mesh.h"
+
+#include <new>
+
+#include "midge/math/lanes.h"
+
+namespace midge::detail {
+namespace {
+
+constexpr int32_t kLatticeMiddle = 1 << 15;
+/// Morph targets together move no vertex farther than this many stored steps.
+constexpr int32_t kMostMorphReach = 1 << 18;
+/// Keeps a matrix entry within 2^23, so that it can be multiplied by a weight.
+constexpr int32_t kLeastReach = 512;
+
+MIDGE_INLINE BlockVector negated(const BlockVector& v) {
+  return {{-v.numbers[0], -v.numbers[1], -v.numbers[2]}, v.exponent};
+}
+
+}  // namespace
+
+size_t PosedMesh::memoryNeeded(const Mesh& stored, const PartRecord& part) {
+  return part.boneCount * sizeof(Bone) + sizeof(MeshHeader) + stored.numSubMeshes() * sizeof(SubMesh) +
+         stored.numChunks() * sizeof(Chunk);
+}
+
+MIDGE_COLD PosedMesh::PosedMesh(const Mesh& stored, const RigHeader& rig, const PartRecord& part,
+                                const int32_t* morphShiftsQ12, void* memory)
+    : stored_(stored),
+      rig_(rig),
+      part_(part),
+      morphShiftsQ12_(morphShiftsQ12),
+      bones_(static_cast<Bone*>(memory)),
+      posedHeader_(new (bones_ + part.boneCount) MeshHeader(stored.header())) {
+  posedHeader_->attributes &= kVertexNormals | kVertexUVs | kVertexColors;
+  auto* subMeshes = reinterpret_cast<SubMesh*>(posedHeader_ + 1);
+  for (uint32_t i = 0; i < stored.numSubMeshes(); ++i) new (subMeshes + i) SubMesh(stored.subMesh(i));
+  loadTrusted(posedHeader_, stored.painters());
+  setSource(this);
+  for (uint32_t i = 0; i < numChunks(); ++i) {
+    Chunk& chunk = *new (chunks() + i) Chunk(stored.getChunk(i));
+    chunk.offsetAndCoding = (chunk.offsetAndCoding & 4U) | static_cast<uint32_t>(PositionCoding::kShorts);
+    chunk.cone.cutoff = 255;
+  }
+}
+
+int32_t PosedMesh::morphReach(uint32_t chunk) const {
+  const ChunkSkin& skin = rig_.chunkSkins(part_)[chunk];
+  const auto* run = rig_.at<MorphRun>(skin.morphOffset);
+  uint32_t reach = 0;
+  for (uint32_t i = skin.morphCount; i > 0; --i, run = run->next()) {
+    reach += (wrapping(magnitude(morphShiftsQ12_[run->morph])) * run->reach + 4095) >> 12;
+  }
+  return asSigned(lesser<uint32_t>(reach, kMostMorphReach));
+}
+
+/// Chooses a lattice, centred on the first bone, that holds whatever any bone can do with a point within `reach` of the
+/// stored lattice's middle. Gives the exponent of its step.
+int32_t PosedMesh::fitBones(const BlockTransform* nodes, int32_t reach, BlockVector& middle) {
+  int32_t unit = -80;
+  for (uint32_t i = 0; i < part_.boneCount; ++i) {
+    const BoneRecord& record = rig_.bones(part_)[i];
+    BlockTransform bone = nodes[record.node] * BlockTransform::from(record.fromLattice);
+    if (i == 0) middle = bone.translation;
+    bone.translation = bone.translation + negated(middle);
+    // Both are a 32nd more than they need be, which leaves room for rounding.
+    BlockVector span{{}, bone.linear.exponent + 23};
+    BlockVector away{{}, bone.translation.exponent + 1};
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      const int32_t* m = bone.linear.numbers + row;
+      span.numbers[row] =
+          highProduct(magnitude(m[0]) / 4 + magnitude(m[3]) / 4 + magnitude(m[6]) / 4, reach * (33 << 6));
+      away.numbers[row] = magnitude(bone.translation.numbers[row]) / 64 * 33;
+    });
+    unit = greater<int32_t>(unit, (span + away).exponent + 15);
+    bones_[i].transform = bone;
+  }
+  for (uint32_t i = 0; i < part_.boneCount; ++i) {
+    const BlockTransform& bone = bones_[i].transform;
+    BoneMatrix matrix;
+    matrix.sizeQ16 = 0;
+    for (int k = 0; k < 9; ++k) {
+      matrix.linearQ16[k] = (bone.linear.at(k, unit - 17) + 1) >> 1;
+      matrix.sizeQ16 = greater(matrix.sizeQ16, magnitude(matrix.linearQ16[k]));
+    }
+    // With half a step added, so that cutting the fraction off rounds.
+    for (int k = 0; k < 3; ++k)
+      matrix.translationQ8[k] = bone.translation.at(k, unit - 8) + (kLatticeMiddle << 8) + 128;
+    bones_[i].matrix = matrix;
+  }
+  return unit;
+}
+
+/// A vertex is a weighted mean of where its bones take it, so it stays in the box around where they take its chunk.
+void PosedMesh::boundChunk(uint32_t index, int32_t margin) {
+  const Chunk& stored = stored_.getChunk(index);
+  const ChunkSkin& skin = rig_.chunkSkins(part_)[index];
+  const int32_t morphed = skin.morphCount != 0 ? morphReach(index) : 0;
+  int32_t center[3];
+  int32_t half[3];
+  unrolled<3>([&](int axis) MIDGE_INLINE_LAMBDA {
+    half[axis] = (stored.size[axis] + 1) / 2 + morphed;
+    center[axis] = stored.corner[axis] + stored.size[axis] / 2 - stored_.header().extent[axis] / 2;
+  });
+  const auto* bones = rig_.at<uint8_t>(skin.boneOffset);
+  Chunk& chunk = chunks()[index];
+  for (int row = 0; row < 3; ++row) {
+    uint32_t low = UINT32_MAX;
+    uint32_t high = 0;
+    for (const uint8_t* bone = bones; bone != bones + skin.boneCount; ++bone) {
+      const BoneMatrix& matrix = bones_[*bone].matrix;
+      uint32_t middle = wrapping(matrix.translationQ8[row]) << 8;
+      uint32_t spread = 0;
+      unrolled<3>([&](int axis) MIDGE_INLINE_LAMBDA {
+        middle += wrapping(matrix.linearQ16[3 * axis + row]) * wrapping(center[axis]);
+        spread += wrapping(magnitude(matrix.linearQ16[3 * axis + row])) * wrapping(half[axis]);
+      });
+      low = lesser<uint32_t>(low, middle - spread);
+      high = greater<uint32_t>(high, middle + spread);
+    }
+    chunk.corner[row] = static_cast<uint16_t>((low >> 16) - margin);
+    chunk.size[row] = static_cast<uint16_t>((high >> 16) + margin - chunk.corner[row]);
+  }
+}
+
+void PosedMesh::pose(const BlockTransform* nodes) {
+  const uint16_t* extent = stored_.header().extent;
+  int32_t reach = 0;
+  for (uint32_t i = 0; rig_.morphCount != 0 && i < numChunks(); ++i) reach = greater(reach, morphReach(i));
+  reach = greater<int32_t>(reach + greater(greater(extent[0], extent[1]), extent[2]) / 2 + 2, kLeastReach);
+  BlockVector middle{};
+  const int32_t unit = fitBones(nodes, reach, middle);
+
+  // Blending rounds each entry of a matrix by less than 2^-16.
+  const int32_t margin = 1 + (3 * reach >> 16);
+  int32_t low[3] = {UINT16_MAX, UINT16_MAX, UINT16_MAX};
+  int32_t high[3] = {};
+  for (uint32_t i = 0; i < numChunks(); ++i) {
+    boundChunk(i, margin);
+    const Chunk& chunk = getChunk(i);
+    unrolled<3>([&](int axis) MIDGE_INLINE_LAMBDA {
+      low[axis] = lesser<int32_t>(low[axis], chunk.corner[axis]);
+      high[axis] = greater<int32_t>(high[axis], chunk.corner[axis] + chunk.size[axis]);
+    });
+  }
+  MeshHeader& header = *posedHeader_;
+  for (int axis = 0; axis < 3; ++axis) {
+    header.extent[axis] = static_cast<uint16_t>(high[axis] - low[axis]);
+    for (Chunk *chunk = chunks(), *end = chunk + numChunks(); chunk != end; ++chunk) {
+      chunk->corner[axis] = static_cast<uint16_t>(chunk->corner[axis] - low[axis]);
+    }
+    for (uint32_t i = 0; i < part_.boneCount; ++i) bones_[i].matrix.translationQ8[axis] -= low[axis] << 8;
+  }
+  const auto place = [&](const int32_t(&a)[3], const int32_t(&b)[3]) MIDGE_NOINLINE {
+    BlockVector offset{{}, unit - 14};
+    for (int axis = 0; axis < 3; ++axis) offset.numbers[axis] = shiftLeft(a[axis] + b[axis] - 2 * kLatticeMiddle, 13);
+    return toVector(middle + offset);
+  };
+  header.step = powerOfTwo(lesser<int32_t>(unit, 127));
+  header.origin = place(low, low);
+  header.center = place(low, high);
+  header.radius =
+      length(LatticePoint{header.extent[0], header.extent[1], header.extent[2]}.toVector()) * 0.501F * header.step;
+}
+
+}  // namespace midge::detail

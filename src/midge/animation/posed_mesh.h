@@ -1,0 +1,55 @@
+// A skinned or morphed mesh in one pose. It holds a matrix for each bone and a box for each chunk, and no vertex.
+//
+// Each pose has a lattice of its own. A vertex's point on it depends only on its stored point, weights and morph
+// offsets, in exact integers, so it is the same in every chunk and no crack opens.
+#pragma once
+
+#include "midge/animation/block_transform.h"
+#include "midge/mesh/mesh.h"
+
+namespace midge::detail {
+
+/// From the stored lattice, counted from its middle, to the pose's.
+struct BoneMatrix {
+  int32_t linearQ16[9];  ///< Column by column, each within 2^23 either way.
+  int32_t sizeQ16;       ///< The largest of those.
+  int32_t translationQ8[3];
+};
+
+class PosedMesh : public Mesh, private ChunkSource {
+ public:
+  /// A multiple of 4.
+  static size_t memoryNeeded(const Mesh& stored, const PartRecord& part);
+  /// `morphShiftsQ12` has, for each of the rig's targets, how far its weight is from the default.
+  PosedMesh(const Mesh& stored, const RigHeader& rig, const PartRecord& part, const int32_t* morphShiftsQ12,
+            void* memory);
+
+  /// For the nodes' transforms and the morph shifts as they now are.
+  void pose(const BlockTransform* nodes);
+  void refreshLook() { copyLook(stored_); }
+
+ private:
+  /// While the lattice is being chosen a bone is a transform.
+  union Bone {
+    BlockTransform transform;
+    BoneMatrix matrix;
+  };
+  struct Shifts;
+
+  ChunkView view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const override;
+  void morphAndDeform(uint32_t chunk, const ChunkView& from, ChunkScratch& scratch) const;
+  void deform(uint32_t chunk, const ChunkView& from, const Shifts* shifts, ChunkScratch& scratch) const;
+  int32_t morphReach(uint32_t chunk) const;
+  int32_t fitBones(const BlockTransform* nodes, int32_t reach, BlockVector& middle);
+  void boundChunk(uint32_t index, int32_t margin);
+  Chunk* chunks() const { return const_cast<Chunk*>(&getChunk(0)); }
+
+  const Mesh& stored_;
+  const RigHeader& rig_;
+  const PartRecord& part_;
+  const int32_t* morphShiftsQ12_;
+  Bone* bones_;
+  MeshHeader* posedHeader_;
+};
+
+}  // namespace midge::detail

@@ -1,0 +1,163 @@
+// The part of a .midge file that moves: nodes, the meshes on them, skins, morph targets and clips.
+// docs/asset-format.md is its specification.
+//
+//   RigHeader | NodeRecord × n | MorphRecord × n | PartRecord × n | ClipRecord × n | skins | tracks | names
+//
+// Offsets count bytes from the RigHeader.
+#pragma once
+
+#include <cstdint>
+
+#include "midge/math/transform.h"
+
+namespace midge {
+
+constexpr uint32_t kMaxRigNodes = 65'535;
+constexpr uint32_t kMaxRigMorphs = 4'095;
+constexpr uint32_t kMaxTrackKeys = (1U << 24) - 1;
+/// Of one mesh.
+constexpr uint32_t kMaxBones = 255;
+/// What a vertex's weights add up to.
+constexpr uint32_t kFullWeight = 256;
+/// A morph target's weight is held within this of its default.
+constexpr float kMaxMorphShift = 8;
+/// A change of 1 in a component of a normal, as a MorphOffset counts it.
+constexpr int32_t kMorphNormalUnit = 64;
+/// The tick at which a clip ends.
+constexpr uint32_t kLastTick = 65'535U << 15;
+
+/// Scaled, then turned, then moved, within the parent.
+struct NodePose {
+  Vector3 position;
+  Quaternion rotation;
+  Vector3 scale{1, 1, 1};
+
+  Transform transform() const { return {Matrix3::fromRotation(rotation).scaled(scale), position}; }
+};
+
+/// Node 0 is the root, and every other comes after its parent.
+struct NodeRecord {
+  uint32_t name;
+  uint32_t parent;
+  NodePose pose;
+};
+
+struct MorphRecord {
+  uint32_t name;
+  float weight;  ///< The default, which the stored meshes already have.
+};
+
+/// A mesh that follows a node, or, if it has bones, is deformed by them. Parts are in the order of their nodes.
+struct PartRecord {
+  uint32_t mesh;
+  uint32_t node;
+  uint32_t boneCount;
+  uint32_t skinOffset;  ///< Of `boneCount` BoneRecords, and then a ChunkSkin for each of the mesh's chunks.
+};
+
+struct BoneRecord {
+  uint32_t node;
+  Transform fromLattice;  ///< To the node's space, from lattice points less half the mesh's extent, rounded down.
+};
+
+/// How one chunk deforms. At `boneOffset` are the bones that move it, a byte each, and then its groups of vertices:
+///
+///   influences  a count; then for each, a bone and its weight less 1
+///   counts      of the vertices that bring a position; of those that share one
+///   vertices    of those two kinds in turn
+struct ChunkSkin {
+  uint32_t morphOffset;  ///< Of `morphCount` MorphRuns, each followed by its offsets.
+  uint32_t boneOffset;
+  uint16_t morphCount;
+  uint8_t boneCount;
+  uint8_t groupCount;
+};
+
+/// What a morph target does to one vertex at a weight of 1.
+struct MorphOffset {
+  int16_t position[3];
+  int8_t normal[3];
+  uint8_t vertex;
+};
+
+/// What a morph target does to one chunk. A chunk's runs are in the order of their targets.
+struct MorphRun {
+  uint16_t morph;
+  uint16_t reach;  ///< No position moves farther along an axis.
+  uint16_t count;
+
+  const MorphOffset* begin() const { return reinterpret_cast<const MorphOffset*>(this + 1); }
+  const MorphOffset* end() const { return begin() + count; }
+  const MorphRun* next() const { return reinterpret_cast<const MorphRun*>(end()); }
+};
+
+enum class Channel : uint8_t { kPosition, kRotation, kScale, kMorphWeight };
+enum class Interpolation : uint8_t { kStep, kLinear, kCubic };
+
+constexpr uint32_t componentsOf(Channel channel) {
+  return channel == Channel::kRotation ? 4 : channel == Channel::kMorphWeight ? 1 : 3;
+}
+
+/// A value is `origin + step × number`. A cubic track has two Bézier control points between each key and the next.
+struct TrackRecord {
+  enum Flag : uint8_t {
+    kWideTicks = 1,    ///< Ticks are uint32, not uint16 in units of 2^15.
+    kWideNumbers = 2,  ///< Numbers are int32, not int16.
+  };
+
+  uint16_t target;  ///< A node, or a morph target.
+  Channel channel;
+  Interpolation interpolation;
+  uint32_t keyCount : 24;
+  uint32_t flags : 8;
+  uint32_t dataOffset;  ///< Of the ticks, which are padded to 4 bytes and followed by the numbers.
+  float origin[3];      ///< Zero for a rotation.
+  float step;
+
+  /// A clip's tracks are in this order: node by node, and then the morph targets.
+  constexpr uint32_t rank() const {
+    return channel == Channel::kMorphWeight ? 3 * kMaxRigNodes + target : 3U * target + static_cast<uint32_t>(channel);
+  }
+  constexpr uint32_t tickBytes() const { return (flags & kWideTicks) != 0 ? 4U * keyCount : (keyCount + 1U) / 2 * 4; }
+};
+
+struct ClipRecord {
+  uint32_t name;
+  float duration;  ///< In seconds.
+  uint32_t trackOffset;
+  uint32_t trackCount;
+};
+
+struct RigHeader {
+  uint32_t byteSize;  ///< The last byte is zero, so every name ends.
+  uint32_t nodeCount;
+  uint32_t morphCount;
+  uint32_t partCount;
+  uint32_t clipCount;
+  uint32_t stillInstances;  ///< The asset's later instances only show the parts in their default pose.
+
+  const NodeRecord* nodes() const { return reinterpret_cast<const NodeRecord*>(this + 1); }
+  const MorphRecord* morphs() const { return reinterpret_cast<const MorphRecord*>(nodes() + nodeCount); }
+  const PartRecord* parts() const { return reinterpret_cast<const PartRecord*>(morphs() + morphCount); }
+  const ClipRecord* clips() const { return reinterpret_cast<const ClipRecord*>(parts() + partCount); }
+  const BoneRecord* bones(const PartRecord& part) const { return at<BoneRecord>(part.skinOffset); }
+  const ChunkSkin* chunkSkins(const PartRecord& part) const {
+    return reinterpret_cast<const ChunkSkin*>(bones(part) + part.boneCount);
+  }
+  template <class T>
+  const T* at(uint32_t offset) const {
+    return reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(this) + offset);
+  }
+};
+
+/// Later times never have earlier ticks, and the converter uses this too, so a step falls exactly on its key's time.
+inline uint32_t tickAt(float seconds, float duration) {
+  if (!(seconds < duration)) return kLastTick;
+  return seconds > 0 ? static_cast<uint32_t>(seconds / duration * static_cast<float>(kLastTick)) : 0;
+}
+
+static_assert(sizeof(RigHeader) == 24 && sizeof(NodeRecord) == 48 && sizeof(BoneRecord) == 52 &&
+              sizeof(ChunkSkin) == 12 && sizeof(MorphOffset) == 10 && sizeof(MorphRun) == 6 &&
+              sizeof(TrackRecord) == 28);
+
+}  // namespace midge
