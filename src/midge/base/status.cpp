@@ -110,6 +110,20 @@ const char* Status::message() const {
       return "a sprite's rectangle or a billboard's frame is not within its texture";
     case Error::kBatchFull:
       return "the batch has no room for more";
+    case Error::kBadFog:
+      return "fog needs a finite start, and an end past it or a density above zero";
+    case Error::kBadSky:
+      return "a sky lacks a face, or its spread is not from 1 to 90 degrees";
+    case Error::kBadGlow:
+      return "a glow's intensity is not from 0 to 4";
+    case Error::kBadShadows:
+      return "a shadow's plane is not usable, or one of its settings is out of range";
+    case Error::kTooManyShadowPlanes:
+      return "a frame has more than 4 shadow planes";
+    case Error::kShadowsAfterObjects:
+      return "a ShadowPlane or BlobShadows must be drawn before the frame's objects";
+    case Error::kEffectRepeated:
+      return "a frame has a second fog, sky, BlobShadows or EdgeSmoothing";
     case Error::kBadCell:
       return "the coordinates are not those of a grid cell or vertex, or are out of range";
     case Error::kOutsideRegion:

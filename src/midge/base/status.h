@@ -65,6 +65,14 @@ enum class Error : uint8_t {
   kBadPanelSize,
   kBadDisplayWiring,
   kBadCanvas,
+  // Effects
+  kBadFog,
+  kBadSky,
+  kBadGlow,
+  kBadShadows,
+  kTooManyShadowPlanes,
+  kShadowsAfterObjects,
+  kEffectRepeated,
   // Grids, nodes and rays
   kBadCell,
   kOutsideRegion,

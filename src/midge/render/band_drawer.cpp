@@ -48,8 +48,9 @@ void BandDrawer::open(int32_t top, int32_t bottom, uint16_t* colors, uint16_t* d
 
 void BandDrawer::finishBand(int32_t endRow) {
   Target& target = chunks.paint.target;
-  const int32_t due = bandEnd_ = lesser(target.top + bandRows_, target.bottom);
-  if (!isListed_ || due > window.bottom) listItems(target.top, endRow);
+  const int32_t due = bandBottom = lesser(target.top + bandRows_, target.bottom);
+  bandEnd_ = lesser(due + submissions->marginRows, target.bottom);
+  if (!isListed_ || bandEnd_ > window.bottom) listItems(target.top, endRow);
   isListed_ = true;
   drawItems();
   runPasses();
@@ -188,7 +189,8 @@ void BandDrawer::bindCarried(const Item& item) {
   if (!isField) return bindPlain(record.pose(), chunk, false);
   const Placement& placement = record.field().placements().placements[item.part / kMaxPropChunks];
   ClipBox box;
-  bindPlain(*record.field().locate(placement, box).mesh, chunk, placement.color, false, false);
+  bindPlain(*record.field().locate(placement, box).mesh, chunk, placement.color,
+            record.field().placements().isEmissive(placement), false);
 }
 
 MIDGE_INLINE void BandDrawer::runPasses() {

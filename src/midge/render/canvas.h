@@ -12,6 +12,7 @@ class Canvas {
   const Submissions* submissions = nullptr;
   DepthRange depthRange;
   int worker = 0;
+  int32_t bandBottom = 0;  ///< Where the band in hand ends, without its margin.
 
   Target& target() { return chunks.paint.target; }
 

@@ -32,6 +32,9 @@ class ChunkDrawer {
   /// Draws what the target holds of a translucent chunk, face by face. The paint must have `namesCorners`.
   void drawFarToNear(const Pose& pose);
 
+  /// For passes, between chunks.
+  Clipper& clipper() { return clipper_; }
+
   enum class Pass : uint8_t {
     kDue,     ///< Draws the polygons that fit the target or cannot wait.
     kAll,     ///< Draws all that is in the target.

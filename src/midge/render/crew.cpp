@@ -148,28 +148,39 @@ void Crew::work(int index) {
   if (index >= workerCount) return;
   Worker& worker = workers_[index];
   const auto rowOf = [this](int bandIndex) { return firstRow_ + lesser(bandIndex * rows_, config_.height); };
-  for (int open = 0;;) {
+  // Where a pass needs the rows around a band, a run has more bands at each end, which are drawn and dropped.
+  const int spare = (worker.drawer.submissions->marginRows + rows_ - 1) / rows_;
+  int firstBand = 0;
+  for (int open = 0, toOpen = 0;;) {
     bool opens;
     int endBand;
     const uint32_t color = worker.opened % kColorBands;
     {
       const Lock lock(config_.jobs);
-      if (open == 0 && worker.nextBand == worker.endBand) steal(worker);
-      opens = open < BandDrawer::kOpenBands && worker.nextBand < worker.endBand;
-      if (opens && !displayFailed_ && !reclaim(index, color)) displayFailed_ = true;
-      if (displayFailed_ || (!opens && open == 0)) return;
-      if (opens) ++worker.nextBand;
+      if (open == 0) {
+        if (worker.nextBand == worker.endBand) steal(worker);
+        if (worker.nextBand == worker.endBand) return;
+        firstBand = worker.nextBand;
+        toOpen = greater(firstBand - spare, 0);
+      }
       endBand = worker.endBand;
+      opens = open < BandDrawer::kOpenBands && toOpen < endBand + spare && toOpen * rows_ < config_.height;
+      if (opens && !displayFailed_ && !reclaim(index, color)) displayFailed_ = true;
+      if (displayFailed_) return;
+      if (opens && toOpen == worker.nextBand && toOpen < endBand) ++worker.nextBand;
     }
     if (opens) {
-      worker.drawer.open(rowOf(worker.nextBand - 1), rowOf(worker.nextBand), band(index, color),
-                         band(index, kColorBands + worker.nextBand % BandDrawer::kOpenBands));
+      worker.drawer.open(rowOf(toOpen), rowOf(toOpen + 1), band(index, color),
+                         band(index, kColorBands + toOpen % BandDrawer::kOpenBands));
       ++worker.opened;
+      ++toOpen;
       ++open;
     } else {
-      worker.drawer.finishBand(rowOf(endBand));
-      ++worker.bandsDrawn;
-      deliver(index, (worker.opened - open) % kColorBands, (worker.nextBand - open) * rows_);
+      worker.drawer.finishBand(rowOf(endBand + spare));
+      if (const int finished = toOpen - open; finished >= firstBand && finished < endBand) {
+        ++worker.bandsDrawn;
+        deliver(index, (worker.opened - open) % kColorBands, finished * rows_);
+      }
       --open;
     }
   }

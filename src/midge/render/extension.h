@@ -15,10 +15,11 @@ class Gatherer;
 class PropField;
 class Submissions;
 
-/// Works on each band once its opaque surfaces are drawn. The canvas's target is then that band alone.
+/// Works on each band once its opaque surfaces are drawn. The canvas's target is then that band alone, but for
+/// `Submissions::marginRows` more until the edge pass drops them.
 class BandPass {
  public:
-  enum Stage : uint8_t { kShadows, kFog, kSky, kEdges, kBlended, kGlow, kOverlay };
+  enum Stage : uint8_t { kMargin, kShadows, kFog, kSky, kEdges, kBlended, kGlow, kOverlay };
 
   /// Depths may be read only after `Canvas::clearDepths`.
   virtual void run(Canvas& canvas) const = 0;
@@ -80,6 +81,7 @@ struct Subject {
   const Stance& stance;
   Vector3 center;  ///< In the world, like `radius`.
   float radius;
+  bool isInView;
 };
 
 /// Checks what an object in view is to be drawn with, and gives it a Style. After an error it is not drawn.
@@ -88,11 +90,11 @@ struct Dresser {
   Status (*dressField)(Submissions&, PropField&);
 };
 
-/// Is shown everything that is submitted and visible, in view or not.
+/// Is shown every instance that is submitted and visible, in view or not.
 class Observer {
  public:
-  virtual void see(Submissions& submissions, const Subject& subject) = 0;
-  virtual void see(Submissions& submissions, const PlacementSet& set) = 0;
+  /// Returns whether its shadow may show, which gives it a Pose even out of view.
+  virtual bool see(Submissions& submissions, const Subject& subject) = 0;
 
  protected:
   ~Observer() = default;

@@ -103,27 +103,12 @@ MIDGE_NOINLINE void Gatherer::addPlacements(const PropField& field, uint32_t fir
 MIDGE_INLINE void Gatherer::addField(const PropField& field) {
   const PlacementSet& set = field.placements();
   if (set.index == nullptr || !culling_.frustum) return addPlacements(field, 0, set.count);
-  struct Run {
-    uint32_t node;
-    uint32_t end;
-  };
-  const uint32_t nodes = placementIndexSize(set.count);
-  Run waiting[20];  // The index of kMaxPlacements is 18 levels deep.
-  waiting[0] = {0, set.count};
-  uint32_t first = 0;
-  for (int depth = 0; depth >= 0;) {
-    const Run run = waiting[depth];
-    PixelRect pixels;
-    const bool isInView = coveredPixels(field.boxAround(set.index[run.node]), field.range(), window_, pixels);
-    if (isInView && 2 * run.node + 1 < nodes) {
-      waiting[depth].node = 2 * run.node + 2;
-      waiting[++depth] = {2 * run.node + 1, first + (run.end - first) / 2};
-      continue;
-    }
-    if (isInView) addPlacements(field, first, run.end);
-    first = run.end;
-    --depth;
-  }
+  field.forEachRun(
+      [&](const ClipBox& box) MIDGE_INLINE_LAMBDA {
+        PixelRect pixels;
+        return coveredPixels(box, field.range(), window_, pixels);
+      },
+      [&](uint32_t first, uint32_t end) MIDGE_INLINE_LAMBDA { addPlacements(field, first, end); });
 }
 
 void Gatherer::add(const Record& record, uint32_t offset) {

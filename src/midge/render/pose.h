@@ -39,8 +39,9 @@ struct Pose {
     kMirrored = 1,
     kStretched = 2,  ///< It is not just turned and scaled, so normals need `normalMatrixQ14`.
     kHasEye = 4,
-    kOutOfView = 8,  ///< Here only because frustum culling is off.
+    kOutOfView = 8,  ///< Here only for its shadow, or because frustum culling is off.
     kUnlit = 16,
+    kCastsShadow = 32,
   };
 
   /// Clip x, y and w, in units of 2^-exponent, from a lattice point (x, y, z, 1), modulo 2^32. Being exact, it gives a

@@ -103,7 +103,7 @@ void PropField::pose(const Placement& placement, Pose& pose) const {
   pose.exponent = static_cast<int8_t>(exponent_ + depthGain);
   pose.sideExponent = static_cast<int8_t>(exponent_ + sideGain);
   pose.color = placement.color;
-  pose.flags = 0;
+  pose.flags = set_.isEmissive(placement) ? Pose::kUnlit : 0;
 
   const int32_t sineQ30 = opaque(kTurnTable[placement.yaw].sine * 0x1'0000);
   const int32_t cosineQ30 = opaque(kTurnTable[placement.yaw].cosine * 0x1'0000);
@@ -137,10 +137,14 @@ void PropField::pose(const Placement& placement, Pose& pose) const {
   }
 }
 
-void PropField::addEye(const Placement& placement, const View& view, Pose& pose) const {
+Matrix3 PropField::rotationOf(const Placement& placement) {
   const float sine = static_cast<float>(kTurnTable[placement.yaw].sine) * (1.0F / kOneQ14);
   const float cosine = static_cast<float>(kTurnTable[placement.yaw].cosine) * (1.0F / kOneQ14);
-  const Matrix3 rotation{{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
+  return {{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}};
+}
+
+void PropField::addEye(const Placement& placement, const View& view, Pose& pose) const {
+  const Matrix3 rotation = rotationOf(placement);
   const Vector3 position = set_.origin - view.eye + Vector3(placement.x, placement.y, placement.z) * set_.unitScale;
   const float step = pose.mesh->latticeStep();
   pose.setEye(view, rotation, step, position + rotation * pose.mesh->latticeOrigin());

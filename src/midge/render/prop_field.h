@@ -54,12 +54,53 @@ class PropField {
   }
   virtual void pose(const Placement& placement, Pose& pose) const;
   virtual void addEye(const Placement& placement, const View& view, Pose& pose) const;
+  static Matrix3 rotationOf(const Placement& placement);
+
+  /// A coordinate of a placement, relative to the eye.
+  MIDGE_INLINE int32_t fine(int axis, int32_t position) const { return position * finePerUnit_ - eye_[axis]; }
+  float finePerWorld() const { return finePerWorld_; }
+  const PropLevel& finestLevel(const Placement& placement) const { return levels()[placement.prop]; }
+
+  /// Calls `visit(first, end)` for each run of the set's index, which it must have, whose box is wanted.
+  template <class Wants, class Visit>
+  MIDGE_INLINE void forEachRun(Wants wants, Visit visit) const {
+    struct Run {
+      uint32_t node;
+      uint32_t end;
+    };
+    const uint32_t nodes = placementIndexSize(set_.count);
+    Run waiting[20];  // The index of kMaxPlacements is 18 levels deep.
+    waiting[0] = {0, set_.count};
+    uint32_t first = 0;
+    for (int depth = 0; depth >= 0;) {
+      const Run run = waiting[depth];
+      const bool isWanted = wants(boxAround(set_.index[run.node]));
+      if (isWanted && 2 * run.node + 1 < nodes) {
+        waiting[depth].node = 2 * run.node + 2;
+        waiting[++depth] = {2 * run.node + 1, first + (run.end - first) / 2};
+        continue;
+      }
+      if (isWanted) visit(first, run.end);
+      first = run.end;
+      --depth;
+    }
+  }
+  /// Calls `visit(placement, box)` for those that can be drawn, but for runs whose box is not wanted.
+  template <class Wants, class Visit>
+  void forEachWithin(Wants wants, Visit visit) const {
+    const auto visitRun = [&](uint32_t first, uint32_t end) MIDGE_NOINLINE {
+      for (const Placement* at = set_.placements + first; at != set_.placements + end; ++at) {
+        ClipBox box;
+        if ((at->flags & kPlacementVisible) != 0 && at->prop < set_.propCount && locate(*at, box).mesh != nullptr)
+          visit(*at, box);
+      }
+    };
+    set_.index != nullptr ? forEachRun(wants, visitRun) : visitRun(0, set_.count);
+  }
 
  private:
   const PropLevel* levels() const { return reinterpret_cast<const PropLevel*>(this + 1); }
   PropLevel* levels() { return reinterpret_cast<PropLevel*>(this + 1); }
-  /// Relative to the eye.
-  MIDGE_INLINE int32_t fine(int axis, int32_t position) const { return position * finePerUnit_ - eye_[axis]; }
   MIDGE_INLINE int32_t clip(int row, int32_t x, int32_t y, int32_t z) const {
     return highProduct(rowsQ32_[row][0], x) + highProduct(rowsQ32_[row][1], y) + highProduct(rowsQ32_[row][2], z) +
            offsets_[row];

@@ -10,6 +10,10 @@
 #include <cstdint>
 
 #include "midge/display/band_sink.h"
+#include "midge/effects/edge_smoothing.h"
+#include "midge/effects/fog.h"
+#include "midge/effects/shadows.h"
+#include "midge/effects/sky.h"
 #include "midge/render/frame_stats.h"
 #include "midge/render/job_runner.h"
 #include "midge/scene/camera.h"
@@ -78,6 +82,13 @@ class Renderer {
   void draw(const MeshInstance& instance, const Transform& parent);
   /// The set's arrays and meshes must last until endFrame.
   void drawProps(const PlacementSet& set);
+  // Effects, each for this frame only. Shadows come before the frame's objects, and the rest at any time.
+  void draw(const ShadowPlane& plane);
+  void draw(const BlobShadows& settings);
+  void draw(const Fog& fog);
+  void draw(const GradientSky& sky);
+  void draw(const CubeSky& sky);
+  void draw(const EdgeSmoothing& smoothing);
   /// Draws the frame and returns its first error. After a bad object the rest is still drawn; with a bad camera or
   /// too little memory nothing is. The last bands may still be with the sink, which must last until `finish`.
   [[nodiscard]] Status endFrame(BandSink& sink);

@@ -53,6 +53,7 @@ MIDGE_COLD Status Submissions::begin(const Camera& camera, const Light& frameLig
   used_ = 0;
   firstPass = lastLinked_ = nullptr;
   observer = nullptr;
+  marginRows = 0;
   dresser = nullptr;
   detailError_ = detailError;
   if (!view.set(camera, width, height)) return {Error::kBadCamera};
@@ -111,13 +112,14 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   const float radius = mesh->radius() * stretch;
   if (!isFinite(center.x + center.y + center.z + radius)) return refuse({});
   prepareFor(*mesh);
+  const bool isInView = view.maySee(center, radius);
+  bool castsShadow = false;
   if (MIDGE_UNLIKELY(observer != nullptr || instance.aura() != nullptr)) {
-    const Subject subject{instance, stance, worldCenter, radius};
-    if (observer != nullptr) observer->see(*this, subject);
+    const Subject subject{instance, stance, worldCenter, radius, isInView};
+    castsShadow = observer != nullptr && observer->see(*this, subject);
     if (instance.aura() != nullptr) instance.aura()(*this, subject);
   }
-  const bool isInView = view.maySee(center, radius);
-  if (!isInView && culling.frustum) return {};
+  if (!isInView && culling.frustum && !castsShadow) return {};
 
   if (mesh->coarser() != nullptr) {
     const float allowed = view.errorAllowed(detailError_, center.z - radius) / stretch;
@@ -136,6 +138,7 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   pose.color = instance.color();
   if (instance.emissive()) pose.flags |= Pose::kUnlit;
   if (!isInView) pose.flags |= Pose::kOutOfView;
+  if (castsShadow) pose.flags |= Pose::kCastsShadow;
   if (const Dresser* own = dresserOf(instance, dresser); MIDGE_UNLIKELY(own != nullptr)) {
     if (const Status status = own->dressInstance(*this, instance, pose); !status) {
       recordOf(&pose).kind = Record::kOther;
@@ -152,6 +155,8 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
   if (set.count == 0) return {};
   if (set.placements == nullptr || set.count > kMaxPlacements || (set.props == nullptr && set.propCount != 0))
     return {Error::kBadPlacementSet};
+
+  if (!(set.effects.glowIntensity >= 0 && set.effects.glowIntensity <= 4)) return {Error::kBadGlow};
 
   Status result;
   const uint32_t props = lesser<uint32_t>(set.propCount, 256);
@@ -173,10 +178,15 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     }
   }
 
-  if (observer != nullptr) observer->see(*this, set);
   const size_t before = size_;
   void* memory = append(sizeof(PropField) + levels * sizeof(PropLevel), Record::kField);
-  if (memory == nullptr) return result;
+  const auto addAuras = [&](const PropField* made) {
+    for (const FieldAura aura : set.effects.auras) {
+      if (aura != nullptr) aura(*this, made);
+    }
+    return result;
+  };
+  if (memory == nullptr) return addAuras(nullptr);
   PropField& field = *new (memory) PropField;
   if (!field.set(set, view, toLight_, reach)) {
     size_ = before;
@@ -200,7 +210,7 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     return status;
   }
   lastField_ = &field;
-  return result;
+  return addAuras(&field);
 }
 
 }  // namespace midge::detail

@@ -59,11 +59,22 @@ class Submissions {
   // Features set these. Each frame starts with none.
   BandPass* firstPass;
   Observer* observer;
+  int32_t marginRows;          ///< How many rows below a band are finished with it: none or two.
   const Dresser* dresser;      ///< For objects that have none of their own.
   ChunkScratch* chunkScratch;  ///< One for each worker, once a mesh has a source.
 
   /// What a frame needs only one of.
-  enum Single : uint8_t { kChunkScratch, kBlendedPass, kLighting, kSingles };
+  enum Single : uint8_t {
+    kFog,
+    kSky,
+    kShadowPass,
+    kBlobPass,
+    kEdgeSmoothing,
+    kChunkScratch,
+    kBlendedPass,
+    kLighting,
+    kSingles
+  };
   /// For their owners to keep them in. They mean nothing before `isFirstUse`.
   void* singles[kSingles];
 
@@ -113,6 +124,14 @@ class Submissions {
     used_ |= 1U << single;
     return used_ != before;
   }
+  bool isUsed(Single single) const { return (used_ >> single & 1U) != 0; }
+  /// Null before `isFirstUse`.
+  template <class T>
+  T* single(Single which) const {
+    return isUsed(which) ? static_cast<T*>(singles[which]) : nullptr;
+  }
+  /// Counts a record that cannot be made for want of room, so that the frame reports all that it needs.
+  void reserve(size_t bytes) { append(bytes, Record::kOther); }
   int workers() const { return space_->workerCount; }
   int mostBandRows() const { return space_->rowsFor(size_); }
   /// The way to the sun in the world, of four times kLightLength.

@@ -18,7 +18,7 @@ struct Placement {
   int16_t x = 0;     ///< In the set's units, like y and z.
   int16_t y = 0;
   int16_t z = 0;
-  uint8_t flags = kPlacementVisible;
+  uint8_t flags = kPlacementVisible;  ///< The other bits are the application's, to choose placements by.
   Color color = Color::white();
 };
 static_assert(sizeof(Placement) == 12);
@@ -29,6 +29,25 @@ struct PlacementNode {
   int16_t low[3];
   int16_t high[3];
 };
+
+namespace detail {
+class PropField;
+class Submissions;
+/// Submits what a set's placements add around themselves. The field is null if the frame had no room for it.
+using FieldAura = void (*)(Submissions&, const PropField*);
+void submitBlobs(Submissions& submissions, const PropField* field);
+void submitGlows(Submissions& submissions, const PropField* field);
+
+/// What a PlacementSet's setters keep. Each names its own code, so a program links only what it uses.
+struct PlacementEffects {
+  FieldAura auras[2] = {};
+  float glowIntensity = 0;
+  Color glowColor;
+  uint8_t emissiveFlags = 0;
+  uint8_t blobFlags = 0;
+  bool castsShadows = true;
+};
+}  // namespace detail
 
 /// Refers to arrays that stay the caller's. It and they may all be in flash.
 struct PlacementSet {
@@ -41,6 +60,28 @@ struct PlacementSet {
   /// Optional: `placementIndexSize(count)` nodes from `buildPlacementIndex`. Without it a frame tests every placement.
   const PlacementNode* index = nullptr;
   const Materials* materials = nullptr;  ///< Optional: in place of each prop's own.
+  detail::PlacementEffects effects{};
+
+  // As MeshInstance's, for the placements that have any of the bits of `which` in their flags: by default, all.
+  constexpr void setBlobShadow(bool on, uint8_t which = kPlacementVisible) {
+    effects.auras[0] = on ? detail::submitBlobs : nullptr;
+    effects.blobFlags = on ? which : 0;
+  }
+  constexpr void setEmissive(bool on, Color glow = Color::white(), float intensity = 1,
+                             uint8_t which = kPlacementVisible) {
+    effects.auras[1] = on ? detail::submitGlows : nullptr;
+    effects.emissiveFlags = on ? which : 0;
+    effects.glowColor = glow;
+    effects.glowIntensity = intensity;
+  }
+  /// For the whole set.
+  constexpr void setCastShadows(bool on) { effects.castsShadows = on; }
+
+  constexpr bool hasBlobShadow(const Placement& placement) const { return (placement.flags & effects.blobFlags) != 0; }
+  constexpr bool isEmissive(const Placement& placement) const { return (placement.flags & effects.emissiveFlags) != 0; }
+  constexpr bool castsShadows(const Placement& placement) const {
+    return effects.castsShadows && !hasBlobShadow(placement);
+  }
 };
 
 /// How many nodes the index of `count` placements has: at most one for every four placements, and at least one.

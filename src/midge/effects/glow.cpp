@@ -1,0 +1,180 @@
+// The halo of an emissive object: an ellipse of added light, which nearer surfaces hide.
+#include "midge/base/tuned.h"
+
+#include "midge/effects/aura.h"
+#include "midge/effects/fine_color.h"
+#include "midge/effects/fog_table.h"
+#include "midge/effects/numbers.h"
+#include "midge/math/blend.h"
+
+namespace midge::detail {
+namespace {
+
+/// How far a halo reaches past its object, over the middle one of the object's three half sizes.
+constexpr float kMargin = 2.4F;
+
+struct Halo {
+  PixelRect pixels;
+  // The ellipse is a² + b² < 1. Each is in Q16, at the rectangle's first pixel.
+  int32_t a;
+  int32_t aPerColumn;
+  int32_t aPerRow;
+  int32_t b;
+  int32_t bPerRow;
+  float fullW;  ///< It shows in full over what is this far or more, and not at all over what is at `noneW`.
+  float noneW;
+  uint16_t pixel;
+  uint16_t strengthQ8;
+
+  /// False if it is not in view.
+  bool set(const Mesh& mesh, const Stance& stance, const View& view, Color color, float intensity) {
+    const Body body(mesh, stance, view);
+    const Vector3 center = view.relativeToClip(body.center);
+    const Matrix3 edges = stance.shape.scaled(body.half);
+    const Vector3 sizes{length(edges.x), length(edges.y), length(edges.z)};
+    const float median = greater(sizes.x + sizes.y + sizes.z - largest(sizes) + largest(-sizes), largest(sizes) / 16);
+    if (!(center.z > view.nearW && center.z < view.farW && median > 0)) return false;
+    // As the camera enters it, it fades instead of filling the frame.
+    if (view.perspective) intensity *= lesser((center.z - view.nearW) / (kMargin * median), 1.0F);
+
+    const float toPixels = 2048 / (view.perspective ? center.z : view.flatW);
+    const float x = center.x * toPixels;
+    const float y = center.y * toPixels;
+    const Vector3 deep = edges.transposedTimes(view.rows[2]);
+    const float slant = view.perspective ? 1 / center.z : 0;
+    const Vector3 wide = edges.transposedTimes(view.rows[0]) * toPixels - deep * (x * slant);
+    const Vector3 tall = edges.transposedTimes(view.rows[1]) * toPixels - deep * (y * slant);
+    const float margin = greater(kMargin * median * view.pixelsPerUnit * (view.perspective ? slant : 1), 1.5F);
+    const float xx = 2 * dot(wide, wide) + margin * margin;
+    const float yy = 2 * dot(tall, tall) + margin * margin;
+    const float shear = 2 * dot(wide, tall) / yy;
+    const float halfWidth = __builtin_sqrtf(xx);
+    const float halfHeight = __builtin_sqrtf(yy);
+    if (!(halfWidth + halfHeight + magnitude(x) + magnitude(y) < 1e9F)) return false;
+
+    const auto held = [](float value, int16_t low, int16_t high) {
+      return static_cast<int16_t>(within<int32_t>(static_cast<int32_t>(value), low, high));
+    };
+    const PixelRect& frame = view.frame;
+    pixels = {held(x - halfWidth - 1, frame.left, frame.right), held(x + halfWidth + 1, frame.left, frame.right),
+              held(y - halfHeight - 1, frame.top, frame.bottom), held(y + halfHeight + 1, frame.top, frame.bottom)};
+    if (pixels.left >= pixels.right || pixels.top >= pixels.bottom) return false;
+
+    const float perColumn = 0x1p16F / __builtin_sqrtf(greater(xx - shear * shear * yy, xx / 1024));
+    const float perRow = 0x1p16F / halfHeight;
+    const float down = static_cast<float>(pixels.top) + 0.5F - y;
+    a = static_cast<int32_t>((static_cast<float>(pixels.left) + 0.5F - x - shear * down) * perColumn);
+    aPerColumn = greater<int32_t>(static_cast<int32_t>(perColumn + 0.5F), 1);
+    aPerRow = static_cast<int32_t>(-shear * perColumn);
+    b = static_cast<int32_t>(down * perRow);
+    bPerRow = static_cast<int32_t>(perRow + 0.5F);
+    fullW = center.z;
+    noneW = center.z - greater(length(deep), median * 0.5F);
+    pixel = color.toRgb565();
+    strengthQ8 = static_cast<uint16_t>(intensity * 256);
+    return strengthQ8 != 0;
+  }
+
+  void paint(Canvas& canvas) const {
+    const Target& target = canvas.target();
+    const int32_t top = greater<int32_t>(pixels.top, target.top);
+    const int32_t bottom = lesser<int32_t>(pixels.bottom, target.bottom);
+    if (top >= bottom) return;
+    const uint32_t fullDepth = storedDepth(canvas.depthRange, fullW);
+    const uint32_t noneDepth = greater(storedDepth(canvas.depthRange, noneW), fullDepth + 1);
+    const uint32_t fadeQ24 = (1U << 24) / (noneDepth - fullDepth);
+    const FogTable* fog = fogOf(canvas);
+    const uint32_t strength =
+        strengthQ8 * (FogTable::kFull - (fog != nullptr ? fog->amountAt(fullDepth) : 0)) / FogTable::kFull;
+    if (strength == 0) return;
+
+    const PixelRect drawn = canvas.cleared();
+    const uint32_t light = spread(pixel);
+    for (int32_t y = top; y < bottom; ++y) {
+      const int32_t bQ8 = (b + bPerRow * (y - pixels.top)) >> 8;
+      const int32_t restQ16 = 0x1'0000 - bQ8 * bQ8;
+      if (restQ16 <= 0) continue;
+      const int32_t start = a + aPerRow * (y - pixels.top);
+      const int32_t half = asSigned(roughRoot(wrapping(restQ16))) << 8;
+      const int32_t from = pixels.left + greater<int32_t>((-half - start) / aPerColumn, 0);
+      const int32_t to = lesser<int32_t>(pixels.left + (half - start) / aPerColumn + 1, pixels.right);
+      const Row& row = target.row(y);
+      const uint32_t drawnWidth = y < drawn.bottom ? wrapping(drawn.right - drawn.left) : 0;
+      for (int32_t x = from, aQ16 = start + aPerColumn * (from - pixels.left); x < to; ++x, aQ16 += aPerColumn) {
+        const uint32_t depth = wrapping(x - drawn.left) < drawnWidth ? row.depths[x] : 0;
+        const int32_t insideQ10 = (restQ16 - (aQ16 >> 8) * (aQ16 >> 8)) >> 6;
+        if (depth >= noneDepth || insideQ10 <= 0) continue;
+        uint32_t shareQ10 = wrapping(insideQ10 * insideQ10 * insideQ10 >> 14) * strength >> 14;
+        if (depth > fullDepth) shareQ10 = shareQ10 * ((noneDepth - depth) * fadeQ24 >> 16) >> 8;
+        const uint32_t threshold = ditherAt(x, y);
+        const uint32_t thirtySeconds = atMost((shareQ10 + threshold) >> 5, 32);
+        uint16_t& color = row.colors()[x];
+        color = reordered(added(reordered(color, target.swapShift), unspread(light * thirtySeconds, threshold)),
+                          target.swapShift);
+      }
+    }
+  }
+};
+
+struct InstanceGlow final : BandPass {
+  explicit InstanceGlow(const Halo& own) : halo(own) {}
+  void run(Canvas& canvas) const override { halo.paint(canvas); }
+
+  Halo halo;
+};
+
+/// A set's halos are found again for each band, so they take no memory.
+class FieldGlow final : public BandPass {
+ public:
+  explicit FieldGlow(const PropField* field) : field_(field) {}
+
+  void run(Canvas& canvas) const override {
+    const View& view = canvas.submissions->view;
+    const PlacementSet& set = field_->placements();
+    // A halo is at least a pixel and a half wide, and otherwise less than three times its prop's longest side.
+    const PixelRect window{static_cast<int16_t>(view.frame.left - 3), static_cast<int16_t>(view.frame.right + 3),
+                           static_cast<int16_t>(canvas.target().top - 3),
+                           static_cast<int16_t>(canvas.target().bottom + 3)};
+    const auto reaches = [&](ClipBox box) {
+      for (int i = 0; i < 2; ++i) box.half[i] += margins_[i];
+      PixelRect pixels;
+      return coveredPixels(box, field_->range(), window, pixels);
+    };
+    field_->forEachWithin(reaches, [&](const Placement& placement, const ClipBox& box) {
+      if (!set.isEmissive(placement) || !reaches(box)) return;
+      Halo halo;
+      const Stance stance{PropField::rotationOf(placement), 1,
+                          set.origin + Vector3(placement.x, placement.y, placement.z) * set.unitScale, true};
+      if (halo.set(*set.props[placement.prop], stance, view, set.effects.glowColor, set.effects.glowIntensity))
+        halo.paint(canvas);
+    });
+  }
+
+  MIDGE_COLD void findMargins(const View& view) {
+    float largestRadius = 0;
+    for (const PropLevel& level : *field_)
+      largestRadius = greater(largestRadius, level.mesh != nullptr ? level.mesh->radius() : 0);
+    for (int i = 0; i < 2; ++i)
+      margins_[i] =
+          static_cast<int32_t>(lesser(3 * largestRadius * view.edgeNorms[i] * powerOfTwo(field_->exponent()), 0x1p30F));
+  }
+
+ private:
+  const PropField* field_;
+  int32_t margins_[2] = {};  ///< What a halo adds to its prop's box in clip x and y.
+};
+
+}  // namespace
+
+void submitGlow(Submissions& submissions, const Subject& subject) {
+  const MeshInstance& instance = subject.instance;
+  Halo halo;
+  if (halo.set(*instance.mesh(), subject.stance, submissions.view, instance.glowColor(), instance.glowIntensity()))
+    submissions.addPass<InstanceGlow>(BandPass::kGlow, halo);
+}
+
+void submitGlows(Submissions& submissions, const PropField* field) {
+  if (auto* pass = submissions.addPass<FieldGlow>(BandPass::kGlow, field)) pass->findMargins(submissions.view);
+}
+
+}  // namespace midge::detail

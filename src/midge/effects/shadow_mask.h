@@ -1,0 +1,50 @@
+// Finds the pixels at which a plane is in shadow, by flattening the camera's own poses onto it along the light.
+#pragma once
+
+#include "midge/effects/numbers.h"
+#include "midge/render/canvas.h"
+
+namespace midge::detail {
+
+/// The light's way to a plane, in clip space and world units. A point's travel is how far the light goes from it to
+/// the plane, and is negative beyond the plane.
+struct LightPath {
+  Factor travelPer[3];  ///< What each of x, y and w adds to the travel.
+  Factor travelAtZero;
+  Factor perTravel[3];  ///< What the travel adds to each of them.
+  // A point with less travel than `level + levelPerW × w` lies on the plane, and casts no shadow.
+  Factor level;
+  Factor levelPerW;
+};
+
+/// One worker's bits for some rows of one plane.
+class ShadowMask {
+ public:
+  static constexpr int32_t kRows = 32;
+
+  static constexpr int32_t wordsPerRow(const PixelRect& frame) { return (frame.right - frame.left + 31) / 32; }
+  /// How much memory must follow it.
+  static constexpr size_t extraBytes(const PixelRect& frame) { return sizeof(uint32_t) * kRows * wordsPerRow(frame); }
+
+  bool has(int32_t y) const { return y >= window_.top && y < window_.bottom; }
+  /// Starts again with the rows from `top`. `rows` is scratch space.
+  void fill(Canvas& canvas, const LightPath& path, int32_t top, Row (&rows)[kRows]);
+  /// The lowest bit of the first word is the frame's left column.
+  const uint32_t* row(int32_t y) const {
+    return reinterpret_cast<const uint32_t*>(this + 1) + (y - window_.top) * wordsPerRow(window_);
+  }
+
+ private:
+  struct Rows {
+    int16_t top;
+    int16_t bottom;
+  };
+  static constexpr uint32_t kRemembered = 96;
+
+  PixelRect window_{};
+  /// Those that the first instances' shadows reach, so that later windows can pass over them.
+  uint32_t known_ = 0;
+  Rows reach_[kRemembered];
+};
+
+}  // namespace midge::detail
