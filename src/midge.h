@@ -9,6 +9,7 @@
 #include "midge/display/callback_sink.h"
 #include "midge/display/changed_region_sink.h"
 #include "midge/display/timed_sink.h"
+#include "midge/flat/billboards.h"
 #include "midge/flat/overlay.h"
 #include "midge/grid/hex_cell.h"
 #include "midge/grid/marching.h"

@@ -107,9 +107,11 @@ const char* Status::message() const {
     case Error::kBadText:
       return "a text is over 16,384 bytes, its scale is not 1 to 64, or its font is not usable";
     case Error::kBadSprite:
-      return "a sprite's rectangle or a billboard's frame is not within its texture";
+      return "a sprite's rectangle or a billboard's frame is not within its texture, or an aspect is not 1/64 to 64";
     case Error::kBatchFull:
       return "the batch has no room for more";
+    case Error::kBatchTooLarge:
+      return "a batch holds at most 65,536 vertices or 65,535 billboards";
     case Error::kBadFog:
       return "fog needs a finite start, and an end past it or a density above zero";
     case Error::kBadSky:

@@ -58,6 +58,7 @@ enum class Error : uint8_t {
   kBadText,
   kBadSprite,
   kBatchFull,
+  kBatchTooLarge,
   // Displays
   kDisplayTimedOut,
   kDisplayNotBegun,

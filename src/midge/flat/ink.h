@@ -118,7 +118,6 @@ struct Tint {
   uint32_t gains[3];  ///< With 256 as one.
   uint32_t offsets[3];
 
-  Tint() = default;
   /// Additive light only fades in fog: what is beneath has the fog's colour already.
   Tint(Color color, Blend blend, const Haze& haze);
 
@@ -136,11 +135,12 @@ struct Stamp {
   Blend blend;
   bool isTinted;
 
-  void setColor(Color color, uint32_t opacity, const Haze& haze = {}) {
-    isTinted = color != Color::white() || haze.amount != 0;
-    tint = Tint(color, blend, haze);
-    alpha = blend == Blend::kOpaque ? 256 : toQ8(opacity);
-  }
+  MIDGE_INLINE Stamp(const TexelReader& texture, Blend wanted, Color color, uint32_t opacity, const Haze& haze = {})
+      : reader(texture),
+        tint(color, wanted, haze),
+        alpha(toQ8(opacity)),
+        blend(wanted),
+        isTinted(color != Color::white() || haze.amount != 0) {}
 };
 
 // Each draws the spans that were last traced.

@@ -68,10 +68,7 @@ class SpritePass final : public OverlayPass {
 
  private:
   void draw(const Target& target) const override {
-    Stamp stamp;
-    stamp.reader = reader_;
-    stamp.blend = blend_;
-    stamp.setColor(tint_, opacity_);
+    const Stamp stamp(reader_, blend_, tint_, opacity_);
     stampSpans(target, traceWhole(target), stamp, {{}, {u_.origin, u_.step, 0}, {v_.origin, 0, v_.step}});
   }
 

@@ -8,6 +8,7 @@
 // reported by endFrame.
 #pragma once
 
+#include "midge/flat/draw_shapes.h"
 #include "midge/flat/font.h"
 #include "midge/math/blend.h"
 #include "midge/mesh/texture.h"
@@ -53,6 +54,9 @@ class Overlay {
   void sprite(const Texture& texture, int x, int y, const SpriteStyle& style = {});
   /// Stretched over an area, with the nearest texel at each pixel.
   void sprite(const Texture& texture, const Rect& area, const SpriteStyle& style = {});
+
+  /// The batch's units are pixels, with y down, unless `place` scales them.
+  void shapes(const ShapeBatch& batch, const ScreenPlace& place = {}, const ShapeLook& look = {});
 
  private:
   static constexpr Rect kEverywhere{0, 0, RendererConfig::kMaxSide, RendererConfig::kMaxSide};

@@ -24,21 +24,26 @@ struct Entry {
 /// The next parts of a band in drawing order. A band with more than it holds is gathered again for the rest.
 class Queue final : public BlendedSink {
  public:
-  void draw(Canvas& canvas) {
+  void draw(Canvas& canvas, const Interleaved* others) {
     const Submissions& submissions = *canvas.submissions;
     const Target& target = canvas.target();
     window = submissions.view.frame;
     window.top = static_cast<int16_t>(target.top);
     window.bottom = static_cast<int16_t>(target.bottom);
     hasDrawn_ = false;
+    if (others != nullptr) others->beginBand(canvas);
     do {
       count_ = 0;
       isFull_ = false;
       gatherBlended(submissions, *this);
-      for (uint32_t i = 0; i < count_; ++i) draw(canvas, entries_[i]);
+      for (uint32_t i = 0; i < count_; ++i) {
+        if (others != nullptr) others->drawDownTo(canvas, entries_[i].order);
+        draw(canvas, entries_[i]);
+      }
       if (isFull_) lastDrawn_ = entries_[count_ - 1];
       hasDrawn_ = true;
     } while (isFull_);
+    if (others != nullptr) others->drawDownTo(canvas, 0);
   }
 
  private:
@@ -76,7 +81,9 @@ class Queue final : public BlendedSink {
 class BlendedPass final : public BandPass {
  public:
   explicit BlendedPass(Queue* queues) : queues_(queues) {}
-  void run(Canvas& canvas) const override { queues_[canvas.worker].draw(canvas); }
+  void run(Canvas& canvas) const override { queues_[canvas.worker].draw(canvas, others); }
+
+  const Interleaved* others = nullptr;
 
  private:
   Queue* queues_;
@@ -86,8 +93,17 @@ class BlendedPass final : public BandPass {
 
 void markBlended(Submissions& submissions, const void* submitted) {
   if (submitted != nullptr) submissions.recordOf(submitted).blends = 1;
-  if (submissions.isFirstUse(Submissions::kBlendedPass))
-    submissions.addPass<BlendedPass>(BandPass::kBlended, submissions.makeForWorkers<Queue>());
+  if (submissions.isFirstUse(Submissions::kBlendedPass)) {
+    submissions.singles[Submissions::kBlendedPass] =
+        submissions.addPass<BlendedPass>(BandPass::kBlended, submissions.makeForWorkers<Queue>());
+  }
+}
+
+const Interleaved* interleave(Submissions& submissions, const Interleaved& things) {
+  auto& pass = *static_cast<BlendedPass*>(submissions.singles[Submissions::kBlendedPass]);
+  const Interleaved* before = pass.others;
+  pass.others = &things;
+  return before;
 }
 
 }  // namespace midge::detail

@@ -1,0 +1,212 @@
+#include "midge/base/tuned.h"
+
+#include "midge/flat/billboard_painter.h"
+
+#include "midge/math/turn_table.h"
+
+namespace midge::detail {
+namespace {
+
+MIDGE_INLINE const SinCosQ14& turnOf(const Billboard& billboard) {
+  constexpr int32_t kStepsPerDegreeQ16 = 46603;
+  return kTurnTable[static_cast<uint8_t>((billboard.rotation * kStepsPerDegreeQ16 + 0x8000) >> 16)];
+}
+
+/// From the middle of a level billboard to the middles of its right and lower sides, in sixteenths of a pixel.
+struct Arms {
+  int32_t rightX;
+  int32_t rightY;
+  int32_t downX;
+  int32_t downY;
+
+  MIDGE_INLINE Arms(const Billboard& billboard, int32_t halfWidth, int32_t aspectQ16) {
+    const SinCosQ14& turn = turnOf(billboard);
+    const auto halfHeight = static_cast<int32_t>((wideProduct(halfWidth, aspectQ16) + 0x8000) >> 16);
+    const auto times = [](int32_t size, int32_t q14) MIDGE_INLINE_LAMBDA { return (size * q14 + 0x2000) >> 14; };
+    rightX = times(halfWidth, turn.cosine);
+    rightY = -times(halfWidth, turn.sine);
+    downX = times(halfHeight, turn.sine);
+    downY = times(halfHeight, turn.cosine);
+  }
+  MIDGE_INLINE int32_t reachX() const { return magnitude(rightX) + magnitude(downX); }
+  MIDGE_INLINE int32_t reachY() const { return magnitude(rightY) + magnitude(downY); }
+};
+
+}  // namespace
+
+Status BillboardPainter::check(const BillboardLook& look) {
+  if (!(look.aspect >= 1.0F / 64 && look.aspect <= 64)) return {Error::kBadSprite};
+  if (look.texture == nullptr) return {};
+  if (!look.texture->isValid()) return {Error::kBadTexture};
+  const bool fits = look.columns - 1U < look.texture->width && look.rows - 1U < look.texture->height;
+  return {fits ? Error::kNone : Error::kBadSprite};
+}
+
+BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
+    : view_(view),
+      aspect_(look.aspect),
+      aspectQ16_(static_cast<int32_t>(look.aspect * 65536)),
+      subpixelsPerUnit_(view.pixelsPerUnit * 16),
+      columns_(look.columns),
+      frames_(look.texture != nullptr ? uint32_t{look.columns} * look.rows : UINT32_MAX),
+      blend_(look.blend),
+      isUpright_(look.facing == Facing::kUpright),
+      hasTexture_(look.texture != nullptr) {
+  right_ = {subpixelsPerUnit_, 0, 0};
+  up_ = {0, -subpixelsPerUnit_, 0};
+  if (isUpright_) {
+    // From straight above they are edge on, and any direction serves.
+    const Vector3 level = normalize(Vector3(-view.ahead.z, 0, view.ahead.x));
+    right_ = PlaneClipper::directionOf(view, level != Vector3() ? level : Vector3(1, 0, 0));
+    up_ = PlaneClipper::directionOf(view, {0, 1, 0});
+  }
+  if (!hasTexture_) return;
+  reader_ = TexelReader(*look.texture);
+  cellSize_[0] = look.texture->width / look.columns << (reader_.grid.columnShift - 16);
+  cellSize_[1] = look.texture->height / look.rows << (reader_.grid.rowShift - 16);
+}
+
+BillboardPainter::Outcome BillboardPainter::place(const Billboard& billboard, Spot& spot, Extent& extent) const {
+  // Then every corner of a level billboard is inside the guard band, and its products fit 32 bits.
+  constexpr int32_t kCenterBits = 14;
+  constexpr int32_t kSizeBits = 13;
+
+  if (billboard.frame >= frames_) return Outcome::kBadFrame;
+  if (bitsOf(billboard.size) << 1 == 0 || (billboard.alpha == 0 && isBlended())) return Outcome::kUnseen;
+  const Vector3 clip = view_.relativeToClip(billboard.position - view_.eye);
+  if (bitsOf(billboard.size) >= bitsOf(0x1p100F) || exponentAbove(clip.z) > 128) return Outcome::kInvalid;
+  spot.order = asSigned(bitsOf(clip.z)) > 0 ? bitsOf(clip.z) >> kOrderShift << kOrderShift : 0;
+  if (isUpright_) return placeSlanted(billboard, spot, extent);
+  if (clip.z < view_.nearW || clip.z > view_.farW) return Outcome::kUnseen;
+
+  const float inverse = 1 / (view_.perspective ? clip.z : view_.flatW);
+  const float width = billboard.size * subpixelsPerUnit_ * (view_.perspective ? inverse : 1);
+  const float x = clip.x * inverse;
+  const float y = clip.y * inverse;
+  const int32_t sizeBits = exponentAbove(width) + greater<int32_t>(bitWidth(wrapping(aspectQ16_ - 1)) - 16, 0);
+  if (MIDGE_UNLIKELY(sizeBits > kSizeBits + 1 || greater(exponentAbove(x), exponentAbove(y)) > kCenterBits - 15))
+    return placeSlanted(billboard, spot, extent);
+
+  spot.x = static_cast<int16_t>((toQ30(x) + 0x4000) >> 15);
+  spot.y = static_cast<int16_t>((toQ30(y) + 0x4000) >> 15);
+  spot.halfWidth = static_cast<uint16_t>((static_cast<int32_t>(width) + 1) >> 1);
+  const Arms arms(billboard, spot.halfWidth, aspectQ16_);
+  const Extent own = Extent{firstPixel(spot.x - arms.reachX()),
+                            firstPixel(spot.x + arms.reachX()),
+                            firstPixel(spot.y - arms.reachY()),
+                            firstPixel(spot.y + arms.reachY()),
+                            spot.order,
+                            spot.order}
+                         .cutTo(view_.frame);
+  if (own.isEmpty()) return Outcome::kUnseen;
+  spot.top = static_cast<int16_t>(own.top);
+  spot.bottom = static_cast<int16_t>(own.bottom);
+  extent.add(own);
+  return Outcome::kShown;
+}
+
+void BillboardPainter::findCorners(const Billboard& billboard, Vector3 (&corners)[4]) const {
+  const SinCosQ14& turn = turnOf(billboard);
+  const float cosine = turn.cosine * (0.5F / kOneQ14) * billboard.size;
+  const float sine = turn.sine * (0.5F / kOneQ14) * billboard.size;
+  const Vector3 right = right_ * cosine + up_ * sine;
+  const Vector3 up = (up_ * cosine - right_ * sine) * aspect_;
+  const Vector3 middle = PlaneClipper::pointOf(view_, billboard.position) + (isUpright_ ? up : Vector3());
+  corners[0] = middle - right + up;
+  corners[1] = middle + right + up;
+  corners[2] = middle + right - up;
+  corners[3] = middle - right - up;
+}
+
+MIDGE_NOINLINE BillboardPainter::Outcome BillboardPainter::placeSlanted(const Billboard& billboard, Spot& spot,
+                                                                        Extent& extent) const {
+  Vector3 corners[4];
+  findCorners(billboard, corners);
+  const PlaneClipper clipper(view_);
+  Extent own;
+  for (int last = 2; last < 4; ++last) {
+    CutPolygon polygon;
+    if (!clipper.cut(corners[0], corners[last - 1], corners[last], polygon)) return Outcome::kInvalid;
+    own.add(polygon);
+  }
+  own = own.cutTo(view_.frame);
+  if (own.isEmpty()) return Outcome::kUnseen;
+  spot = {spot.order, static_cast<int16_t>(own.top), static_cast<int16_t>(own.bottom), 0, 0, 0, 0};
+  extent.add(own);
+  return Outcome::kShown;
+}
+
+MIDGE_INLINE BillboardPainter::Cell BillboardPainter::cellOf(uint32_t frame) const {
+  const int32_t u = asSigned(frame % columns_) * cellSize_[0];
+  const int32_t v = asSigned(frame / columns_) * cellSize_[1];
+  // One step in from each side, so that no rounding reaches the next frame.
+  return {{u + 1, v + 1}, {u + cellSize_[0] - 1, v + cellSize_[1] - 1}};
+}
+
+void BillboardPainter::paint(const Canvas& canvas, const Target& target, const Billboard& billboard,
+                             const Spot& spot) const {
+  if (MIDGE_UNLIKELY(spot.halfWidth == 0)) return paintSlanted(canvas, target, billboard);
+  const Arms arms(billboard, spot.halfWidth, aspectQ16_);
+  const auto corner = [&](int32_t across, int32_t down) MIDGE_INLINE_LAMBDA {
+    return ScreenPoint{static_cast<int16_t>(spot.x + across * arms.rightX + down * arms.downX),
+                       static_cast<int16_t>(spot.y + across * arms.rightY + down * arms.downY)};
+  };
+  const ScreenPoint topLeft = corner(-1, -1);
+  const ScreenPoint topRight = corner(1, -1);
+  const ScreenPoint bottomLeft = corner(-1, 1);
+  SmallQuad quad;
+  quad.corners[0] = topLeft;
+  quad.corners[1] = bottomLeft;
+  quad.corners[2] = corner(1, 1);
+  quad.corners[3] = topRight;
+  if (!traceQuad(target, quad)) return;
+
+  const uint32_t depth = wrapping((depthQ14At(canvas.depthRange, floatFromBits(spot.order)) >> 14) + kDepthBias);
+  // The fog pass is still to come for opaque ones.
+  const FogTable* fog = isBlended() ? fogOf(canvas) : nullptr;
+  const Haze haze = fog != nullptr ? Haze{fog->amountAt(depth), fog->pixel} : Haze();
+  if (!hasTexture_) return fillSpansAt(target, quad, Ink(billboard.color, billboard.alpha, blend_, haze), depth);
+
+  const Cell cell = cellOf(billboard.frame);
+  const auto stamp = [&](const auto& setup) MIDGE_INLINE_LAMBDA {
+    const ValuePlane planes[3] = {{depth << 16, 0, 0},
+                                  setup.template fit<16>(cell.low[0], cell.high[0], cell.low[0]),
+                                  setup.template fit<16>(cell.low[1], cell.low[1], cell.high[1])};
+    stampSpansAt(target, quad, Stamp(reader_, blend_, billboard.color, billboard.alpha, haze), planes);
+  };
+  if (MIDGE_LIKELY((arms.reachX() | arms.reachY()) < kSmallSpan * 8))
+    return stamp(SmallSetup(topLeft, topRight, topLeft, bottomLeft));
+  const auto wide = [](ScreenPoint point) { return WideVertex{point.x, point.y, 0, 0, 0, {}, 0}; };
+  stamp(WideSetup({wide(topLeft), wide(topRight), wide(bottomLeft)}));
+}
+
+MIDGE_NOINLINE void BillboardPainter::paintSlanted(const Canvas& canvas, const Target& target,
+                                                   const Billboard& billboard) const {
+  Vector3 corners[4];
+  findCorners(billboard, corners);
+  const Cell cell = hasTexture_ ? cellOf(billboard.frame) : Cell{};
+  const Mix mix{&target,
+                isBlended() ? fogOf(canvas) : nullptr,
+                blend_,
+                Coat::kPlain,
+                false,
+                hasTexture_,
+                reader_,
+                {cell.low[0], cell.low[1]},
+                {cell.high[0], cell.high[1]}};
+  CornerValues values[4];
+  for (int i = 0; i < 4; ++i) {
+    values[i] = {billboard.color, billboard.alpha, wrapping(i == 1 || i == 2 ? cell.high[0] : cell.low[0]),
+                 wrapping(i >= 2 ? cell.high[1] : cell.low[1])};
+  }
+  const PlaneClipper clipper(view_);
+  for (int last = 2; last < 4; ++last) {
+    CutPolygon polygon;
+    clipper.cut(corners[0], corners[last - 1], corners[last], polygon);
+    polygon.setDepths(canvas.depthRange);
+    const Varyings varyings{{values[0].values, values[last - 1].values, values[last].values}};
+    isBlended() ? mixBehind(mix, polygon, varyings) : mixOpaque(mix, polygon, varyings);
+  }
+}
+
+}  // namespace midge::detail

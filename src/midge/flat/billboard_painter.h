@@ -1,0 +1,54 @@
+// Places and paints the billboards of one look.
+#pragma once
+
+#include "midge/flat/billboards.h"
+#include "midge/flat/plane_painter.h"
+
+namespace midge::detail {
+
+/// A spot's order has this many low bits clear. What is left is as fine as the depth buffer, and sorts in three passes.
+constexpr int32_t kOrderShift = 8;
+
+class BillboardPainter {
+ public:
+  static Status check(const BillboardLook& look);
+  BillboardPainter(const BillboardLook& look, const View& view);
+
+  enum class Outcome : uint8_t { kShown, kUnseen, kInvalid, kBadFrame };
+  /// If it is shown, sets all of its spot but `next`, and widens the extent.
+  Outcome place(const Billboard& billboard, Spot& spot, Extent& extent) const;
+  /// The target is the canvas's, or some of its rows, and the depths under the billboard are ready.
+  void paint(const Canvas& canvas, const Target& target, const Billboard& billboard, const Spot& spot) const;
+
+  bool isBlended() const { return blend_ != Blend::kOpaque; }
+
+ private:
+  /// A frame's first and last u or v, in 16 bits.
+  struct Cell {
+    int32_t low[2];
+    int32_t high[2];
+  };
+
+  Cell cellOf(uint32_t frame) const;
+  /// Top left, top right, bottom right, bottom left.
+  void findCorners(const Billboard& billboard, Vector3 (&corners)[4]) const;
+  Outcome placeSlanted(const Billboard& billboard, Spot& spot, Extent& extent) const;
+  void paintSlanted(const Canvas& canvas, const Target& target, const Billboard& billboard) const;
+
+  const View& view_;
+  TexelReader reader_{};
+  // A unit to the right and up, for a PlaneClipper.
+  Vector3 right_;
+  Vector3 up_;
+  float aspect_;
+  int32_t aspectQ16_;
+  float subpixelsPerUnit_;
+  uint32_t columns_;
+  uint32_t frames_;
+  int32_t cellSize_[2] = {};
+  Blend blend_;
+  bool isUpright_;
+  bool hasTexture_;
+};
+
+}  // namespace midge::detail

@@ -1,0 +1,43 @@
+#include "midge/base/tuned.h"
+
+#include "midge/flat/shape_list.h"
+
+namespace midge::detail {
+
+Status ShapeList::check(const ShapeBatch& batch, const ShapeLook& look) {
+  return look.texture != nullptr && !look.texture->isValid() ? Status{Error::kBadTexture} : batch.status();
+}
+
+ShapeList::ShapeList(const ShapeBatch& batch, const ShapeLook& look, const PixelRect& frame)
+    : vertices_(batch.vertices()),
+      indices_(batch.indices()),
+      flags_(batch.triangleFlags()),
+      count_(batch.numTriangles()),
+      groupShift_(groupShiftOf(count_)),
+      rowShift_(bitWidth(wrapping(frame.bottom - frame.top) | 255U) - 8),
+      frameTop_(frame.top),
+      frameBottom_(frame.bottom),
+      opacityQ8_(toQ8(look.opacity)),
+      texture_(look.texture != nullptr ? *look.texture : Texture()),
+      blend_(look.blend),
+      dithers_(look.dithers),
+      lookFlags_(look.opacity != 255 || blend_ == Blend::kAdditive || texture_.paletteAlphas != nullptr ? kTranslucent
+                                                                                                        : 0),
+      translucentMask_(blend_ != Blend::kOpaque ? kTranslucent : 0) {}
+
+Mix ShapeList::mixFor(const Target& target) const {
+  Mix mix{&target, nullptr, blend_, Coat::kPlain, dithers_};
+  mix.setTexture(texture_.texels != nullptr ? &texture_ : nullptr);
+  return mix;
+}
+
+uint32_t ShapeList::endOfShape(uint32_t triangle, bool& isOnce) const {
+  const uint8_t* start = flags_ + triangle;
+  while ((*start & kStartsShape) == 0) --start;
+  isOnce = (*start & kMayOverlap) != 0 && isTranslucent(*start);
+  while (++triangle < count_ && (flags_[triangle] & kStartsShape) == 0) {
+  }
+  return triangle;
+}
+
+}  // namespace midge::detail

@@ -1,0 +1,114 @@
+// A batch as a frame holds it: it finds the triangles that reach a band, in order.
+#pragma once
+
+#include "midge/flat/draw_shapes.h"
+#include "midge/flat/plane_painter.h"
+
+namespace midge::detail {
+
+class ShapeList {
+ public:
+  static Status check(const ShapeBatch& batch, const ShapeLook& look);
+  /// The memory for `survey`.
+  static size_t tableBytes(const ShapeBatch& batch) { return groupsOf(batch.numTriangles()) * sizeof(Reach); }
+
+  ShapeList(const ShapeBatch& batch, const ShapeLook& look, const PixelRect& frame);
+
+  /// Notes the rows that `reach(triangle, top, bottom)` widens to those of each lone triangle or quad.
+  template <class Function>
+  MIDGE_INLINE void survey(void* memory, const Function& reach) {
+    Reach* entry = table_ = static_cast<Reach*>(memory);
+    for (uint32_t t = 0, end = 0; end < count_; ++entry) {
+      int32_t top = INT16_MAX;
+      int32_t bottom = INT16_MIN;
+      for (end += 1U << groupShift_; t < lesser(end, count_); t += stride(t)) {
+        reach(t, top, bottom);
+        if ((flags_[t] & kStartsShape) != 0) note(flags_[t]);
+      }
+      top = greater(top, frameTop_);
+      bottom = lesser(bottom, frameBottom_);
+      *entry = top < bottom ? Reach{coarse(top), coarse(bottom - 1)} : Reach{UINT8_MAX, 0};
+    }
+  }
+
+  /// Calls `paint(triangle, coat)` for the lone triangles and quads that may reach the target.
+  template <class Paint>
+  MIDGE_INLINE void draw(const Target& target, const Paint& paint) const {
+    const Reach band{coarse(target.top), coarse(target.bottom - 1)};
+    for (uint32_t t = nextIn(band, 0, count_); t < count_;) {
+      bool isOnce = false;
+      const uint32_t end = hasOnce_ ? endOfShape(t, isOnce) : count_;
+      for (Coat coat = isOnce ? Coat::kMark : Coat::kPlain;; coat = Coat::kOnce) {
+        for (uint32_t at = t; at < end; at = nextIn(band, at + stride(at), end)) paint(at, coat);
+        if (coat != Coat::kMark) break;
+      }
+      t = nextIn(band, end, count_);
+    }
+  }
+
+  /// 2 for a quad.
+  MIDGE_INLINE uint32_t stride(uint32_t triangle) const { return 1U + (flags_[triangle] & kStartsQuad); }
+  /// Corner 3 is a quad's last.
+  MIDGE_INLINE const ShapeVertex& corner(uint32_t triangle, uint32_t i) const {
+    return vertices_[indices_[3 * triangle + (i < 3 ? i : 5)]];
+  }
+  MIDGE_INLINE uint32_t alphaOf(const ShapeVertex& vertex) const { return vertex.alpha * opacityQ8_ >> 8; }
+  MIDGE_INLINE CornerValues valuesOf(const ShapeVertex& vertex) const {
+    return {vertex.color, alphaOf(vertex), vertex.u, vertex.v};
+  }
+  Mix mixFor(const Target& target) const;
+  /// After the survey.
+  bool isTranslucent() const { return isTranslucent_; }
+
+ private:
+  /// The first and last rows that a group of triangles reaches, in 8 bits.
+  struct Reach {
+    uint8_t top;
+    uint8_t bottom;
+  };
+  static constexpr uint32_t kMaxGroups = 1024;
+
+  static uint32_t groupShiftOf(uint32_t triangles) { return wrapping(bitWidth((triangles - 1) / kMaxGroups | 1U)); }
+  static uint32_t groupsOf(uint32_t triangles) { return ((triangles - 1) >> groupShiftOf(triangles)) + 1; }
+  MIDGE_INLINE uint8_t coarse(int32_t row) const { return static_cast<uint8_t>((row - frameTop_) >> rowShift_); }
+  MIDGE_INLINE bool isTranslucent(uint32_t flags) const { return ((flags | lookFlags_) & translucentMask_) != 0; }
+  MIDGE_INLINE void note(uint32_t flags) {
+    if (!isTranslucent(flags)) return;
+    isTranslucent_ = true;
+    hasOnce_ = hasOnce_ || (flags & kMayOverlap) != 0;
+  }
+  /// The first lone triangle or quad from `from` on whose group reaches the band; `end` or more if there is none.
+  MIDGE_INLINE uint32_t nextIn(Reach band, uint32_t from, uint32_t end) const {
+    if (from >= end) return end;
+    const Reach* const first = table_ + (from >> groupShift_);
+    const Reach* entry = first;
+    for (const Reach* last = table_ + ((end - 1) >> groupShift_);
+         entry->top > band.bottom || entry->bottom < band.top;) {
+      if (entry++ == last) return end;
+    }
+    if (entry == first) return from;
+    const auto triangle = static_cast<uint32_t>(entry - table_) << groupShift_;
+    return triangle + (flags_[triangle - 1] & kStartsQuad);
+  }
+  uint32_t endOfShape(uint32_t triangle, bool& isOnce) const;
+
+  const ShapeVertex* vertices_;
+  const uint16_t* indices_;
+  const uint8_t* flags_;
+  Reach* table_ = nullptr;
+  uint32_t count_;
+  uint32_t groupShift_;
+  int32_t rowShift_;
+  int32_t frameTop_;
+  int32_t frameBottom_;
+  uint32_t opacityQ8_;
+  Texture texture_;
+  Blend blend_;
+  bool dithers_;
+  uint8_t lookFlags_;
+  uint8_t translucentMask_;
+  bool isTranslucent_ = false;
+  bool hasOnce_ = false;
+};
+
+}  // namespace midge::detail
