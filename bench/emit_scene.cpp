@@ -13,6 +13,7 @@ using midge::host::PackedScene;
 // Hexadecimal, so that the firmware gets the same bits.
 void print(float value) { std::cout << std::hexfloat << value << "F, "; }
 void print(uint32_t value) { std::cout << value << ", "; }
+void print(midge::Fog::Curve curve) { std::cout << "midge::Fog::Curve{" << static_cast<int>(curve) << "}, "; }
 void print(midge::Color color);
 void print(const midge::Vector3& v);
 
@@ -36,11 +37,66 @@ uint64_t countTriangles(const PackedScene& scene) {
   return triangles;
 }
 
+template <class... Fields>
+void printDraw(const char* type, const Fields&... fields) {
+  std::cout << "renderer.draw(midge::" << type << "{";
+  (print(fields), ...);
+  std::cout << "});\n";
+}
+
+/// Names only the setters that are needed, as each links its code.
+void printSetters(size_t index, const midge::host::ObjectEffects& effects) {
+  if (effects.key() == midge::host::ObjectEffects().key()) return;
+  std::cout << "if (i == " << index << ") {";
+  if (!effects.castShadows) std::cout << "object.setCastShadows(false);";
+  if (effects.blobShadow) std::cout << "object.setBlobShadow(true);";
+  if (effects.emissive) {
+    std::cout << "object.setEmissive(true, ";
+    print(effects.glowColor);
+    std::cout << std::hexfloat << effects.glowIntensity << "F);";
+  }
+  std::cout << "}\n";
+}
+
+/// The class that play_scene.h calls `Effects`.
+void printEffects(const PackedScene& scene) {
+  const auto& effects = scene.file.effects;
+  for (size_t i = 0; i < scene.skyFaces.size(); ++i) {
+    std::cout << "constexpr uint16_t kSkyTexels" << i << "[] = {";
+    for (const uint32_t texel : scene.skyFaces[i].texels) print(texel);
+    const int side = scene.skyFaces[i].side;
+    std::cout << "};\nconstexpr auto kSky" << i << " = midge::Texture::rgb565(kSkyTexels" << i << ", " << side << ", "
+              << side << ");\n";
+  }
+  std::cout << "struct Effects {\nstatic void draw([[maybe_unused]] midge::Renderer& renderer) {\n";
+  for (const auto& plane : effects.shadowPlanes)
+    printDraw("ShadowPlane", plane.point, plane.normal, plane.thickness, plane.strength);
+  if (const auto& blobs = effects.blobShadows) printDraw("BlobShadows", blobs->opacity, blobs->size, blobs->reach);
+  if (const auto& fog = effects.fog) printDraw("Fog", fog->color, fog->start, fog->end, fog->curve, fog->density);
+  if (const auto& sky = effects.gradientSky)
+    printDraw("GradientSky", sky->zenith, sky->horizon, sky->ground, sky->spread);
+  if (!scene.skyFaces.empty()) {
+    std::cout << "renderer.draw(midge::CubeSky{{&kSky0, &kSky1, &kSky2, &kSky3, &kSky4, &kSky5}, " << std::boolalpha
+              << effects.smoothSky << "});\n";
+  }
+  if (effects.smoothEdges) printDraw("EdgeSmoothing");
+  const auto openSetters = [](const char* type) {
+    std::cout << "}\nstatic void apply([[maybe_unused]] midge::" << type
+              << "& object, [[maybe_unused]] uint32_t i) {\n";
+  };
+  openSetters("MeshInstance");
+  for (size_t i = 0; i < scene.objects.size(); ++i) printSetters(i, scene.objects[i].effects);
+  openSetters("PlacementSet");
+  for (size_t i = 0; i < scene.setEffects.size(); ++i) printSetters(i, scene.setEffects[i]);
+  std::cout << "}};\n";
+}
+
 void printFirmware(const PackedScene& scene) {
   const auto& file = scene.file;
   std::cout << R"(// {"size": [)" << file.width << ", " << file.height << R"(], "triangles": )" << countTriangles(scene)
             << "}\n#include \"play_scene.h\"\n";
   std::cout << midge::host::headerText(assetWords(scene.asset), "SceneAsset");
+  printEffects(scene);
 
   std::cout << "\nconstexpr midge::Camera kViews[] = {";
   for (const midge::Camera& view : file.views) {
@@ -57,8 +113,8 @@ void printFirmware(const PackedScene& scene) {
   printStruct(light.direction, light.ambient, light.diffuse, light.ambientColor, light.diffuseColor);
   print(file.detailError);
   std::cout << "kViews, " << file.views.size() << ", kObjects, " << scene.objects.size() << "};\n"
-            << "void firmwareMain() { bench::play<SceneAsset, " << std::boolalpha << !scene.asset.placementSets.empty()
-            << ">(kScene); }\n";
+            << "void firmwareMain() { bench::play<SceneAsset, Effects, " << std::boolalpha
+            << !scene.asset.placementSets.empty() << ">(kScene); }\n";
 }
 
 }  // namespace

@@ -96,11 +96,12 @@ inline midge::MeshInstance* placeObjects(const Scene& scene, const midge::Asset&
   return instances;
 }
 
-template <bool kHasPlacements>
+template <class Effects, bool kHasPlacements>
 void drawView(const Scene& scene, uint32_t view, const midge::Asset& asset, midge::MeshInstance* instances,
               midge::Renderer& renderer, FileDisplay& display) {
   harness::startCounting();
   renderer.beginFrame(scene.views[view]);
+  Effects::draw(renderer);
   for (uint32_t i = 0; i < scene.objectCount; ++i) {
     const Object& object = scene.objects[i];
     if (object.spin != 0) {
@@ -109,7 +110,11 @@ void drawView(const Scene& scene, uint32_t view, const midge::Asset& asset, midg
     renderer.draw(instances[i]);
   }
   if constexpr (kHasPlacements) {
-    for (uint32_t i = 0; i < asset.numPlacementSets(); ++i) renderer.drawProps(asset.placementSet(i));
+    for (uint32_t i = 0; i < asset.numPlacementSets(); ++i) {
+      midge::PlacementSet set = asset.placementSet(i);
+      Effects::apply(set, i);
+      renderer.drawProps(set);
+    }
   }
   const midge::Status status = renderer.endFrame(display);
   harness::stopCounting();
@@ -117,7 +122,8 @@ void drawView(const Scene& scene, uint32_t view, const midge::Asset& asset, midg
 }
 
 /// Like an application, a scene with no placements never names `drawProps`, and so does not link it.
-template <class SceneAsset, bool kHasPlacements>
+/// `Effects` draws those of the frame, and applies those of an object or a set.
+template <class SceneAsset, class Effects, bool kHasPlacements>
 void play(const Scene& scene) {
   constexpr uint8_t kJunk = 0xA7;
   constexpr size_t kGuardBytes = 256;
@@ -128,6 +134,7 @@ void play(const Scene& scene) {
   harness::report("loadStackBytes", harness::stackUsedBy([&] { asset = new (reserve<SceneAsset>()) SceneAsset; }));
   require(asset->status());
   midge::MeshInstance* instances = placeObjects(scene, *asset);
+  for (uint32_t i = 0; i < scene.objectCount; ++i) Effects::apply(instances[i], i);
 
   constexpr size_t kObjectBytes = sizeof(midge::Renderer) + sizeof(SceneAsset);
   const size_t taken = kObjectBytes + harness::heapUse().peakBytes;
@@ -153,7 +160,7 @@ void play(const Scene& scene) {
   for (uint32_t view = 0; view < scene.viewCount; ++view) {
     display.firstRow = view * settings.height;
     harness::report("stackBytes", harness::stackUsedBy([&] {
-                      drawView<kHasPlacements>(scene, view, *asset, instances, *renderer, display);
+                      drawView<Effects, kHasPlacements>(scene, view, *asset, instances, *renderer, display);
                     }));
     harness::report("instructions", harness::takeCount());
     report(renderer->stats());

@@ -1,5 +1,7 @@
 #include "scene/packed_scene.h"
 
+#include <map>
+
 #include "pack/pack.h"
 #include "pack/unpack.h"
 #include "scene/framing.h"
@@ -38,6 +40,25 @@ InstanceRecord instanceOf(const SceneObject& object) {
           object.color};
 }
 
+/// A placement set has one choice of effects, so each choice has sets of its own.
+void addObjects(const std::vector<SceneObject>& objects, PackedScene& scene) {
+  std::map<decltype(ObjectEffects().key()), std::vector<size_t>> groups;
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (objects[i].spin == 0) groups[objects[i].effects.key()].push_back(i);
+  }
+  std::vector<bool> isPlaced(objects.size());
+  for (const auto& [key, group] : groups) {
+    std::vector<InstanceRecord> still;
+    for (const size_t i : group) still.push_back(instanceOf(objects[i]));
+    const Placed placed = placeRepeats(still, PlacementFit::kExact, scene.asset);
+    for (size_t i = 0; i < group.size(); ++i) isPlaced[group[i]] = placed.taken[i];
+    scene.setEffects.resize(scene.asset.placementSets.size(), objects[group[0]].effects);
+  }
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (!isPlaced[i]) scene.objects.push_back(objects[i]);
+  }
+}
+
 Bounds boundsOf(const PackedScene& scene) {
   AssetData whole = scene.asset;
   for (const SceneObject& object : scene.objects) whole.instances.push_back(instanceOf(object));
@@ -53,19 +74,14 @@ PackedScene packScene(const SceneFile& file) {
   for (const SceneMesh& mesh : file.meshes) meshes.push_back(addMesh(mesh, scene));
 
   std::vector<SceneObject> objects;
-  std::vector<InstanceRecord> still;
   for (SceneObject object : file.objects) {
     for (const uint32_t mesh : meshes[object.mesh]) {
       object.mesh = mesh;
       objects.push_back(object);
-      if (object.spin == 0) still.push_back(instanceOf(object));
     }
   }
-  const Placed placed = placeRepeats(still, PlacementFit::kExact, scene.asset);
-  auto taken = placed.taken.begin();
-  for (const SceneObject& object : objects) {
-    if (object.spin != 0 || !*taken++) scene.objects.push_back(object);
-  }
+  addObjects(objects, scene);
+  scene.skyFaces = packSkyFaces(file.effects);
   if (file.views.empty()) scene.file.views.push_back(framingCamera(boundsOf(scene), file.width, file.height));
   return scene;
 }

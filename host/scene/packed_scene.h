@@ -17,6 +17,8 @@ struct PackedScene {
   AssetData asset;
   std::vector<SceneObject> objects;  ///< The other objects. Here `mesh` is an index into the asset's meshes.
   std::vector<std::string> warnings;
+  std::vector<ObjectEffects> setEffects{};  ///< For each of the asset's placement sets.
+  std::vector<SkyFace> skyFaces{};
 };
 
 /// Throws FileError.

@@ -1,105 +1,19 @@
 #include "scene/scene_file.h"
 
-#include <algorithm>
-#include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "import/files.h"
 #include "import/limits.h"
 #include "import/text_reader.h"
 #include "midge/render/renderer.h"
 #include "pack/pack.h"
+#include "scene/scene_value.h"
 
 namespace midge::host {
 namespace {
 
 constexpr int kSceneVersion = 1;
-constexpr double kLargest = 1e9;
 constexpr size_t kMaxViews = 10'000;
-
-/// A JSON value that knows its key, such as `objects[3].scale`, for messages.
-class Value {
- public:
-  Value(const nlohmann::json& json, std::string key) : json_(&json), key_(std::move(key)) {}
-
-  [[noreturn]] void fail(const std::string& cause) const { throw BadInput(key_.empty() ? cause : key_ + ": " + cause); }
-
-  void allowKeys(std::initializer_list<std::string_view> keys) const {
-    if (!json_->is_object()) fail("expected an object");
-    for (auto member = json_->begin(); member != json_->end(); ++member) {
-      if (std::find(keys.begin(), keys.end(), member.key()) != keys.end()) continue;
-      std::string known;
-      for (const std::string_view key : keys) known += (known.empty() ? "" : ", ") + std::string(key);
-      fail("unknown key " + inQuotes(member.key()) + "; the keys are " + known);
-    }
-  }
-  std::optional<Value> find(const std::string& key) const {
-    const auto member = json_->find(key);
-    if (member == json_->end()) return std::nullopt;
-    return Value(*member, key_.empty() ? key : key_ + "." + key);
-  }
-  Value required(const std::string& key) const {
-    const std::optional<Value> member = find(key);
-    if (!member) fail("the key " + inQuotes(key) + " is missing");
-    return *member;
-  }
-
-  bool isList() const { return json_->is_array(); }
-  std::vector<Value> list(size_t most) const {
-    if (!isList() || json_->empty()) fail("expected a list that is not empty");
-    if (json_->size() > most) fail("more than the limit of " + std::to_string(most));
-    std::vector<Value> items;
-    for (const nlohmann::json& item : *json_) items.emplace_back(item, key_ + "[" + std::to_string(items.size()) + "]");
-    return items;
-  }
-  std::vector<Value> numbers(size_t count) const {
-    if (!isList() || json_->size() != count) fail("expected a list of " + std::to_string(count) + " numbers");
-    return list(count);
-  }
-  float number(double least = -kLargest, double most = kLargest) const {
-    if (json_->is_number() && json_->get<double>() >= least && json_->get<double>() <= most) return json_->get<float>();
-    std::ostringstream cause;
-    cause << "expected a number from " << least << " to " << most;
-    fail(cause.str());
-  }
-  int whole(int least, int most) const {
-    const float value = number(least, most);
-    if (value != std::floor(value)) fail("expected a whole number");
-    return static_cast<int>(value);
-  }
-  bool flag() const {
-    if (!json_->is_boolean()) fail("expected true or false");
-    return json_->get<bool>();
-  }
-  std::string text() const {
-    if (!json_->is_string()) fail("expected a string");
-    return json_->get<std::string>();
-  }
-  Vector3 vector() const {
-    const std::vector<Value> items = numbers(3);
-    return Vector3{items[0].number(), items[1].number(), items[2].number()};
-  }
-  Vector3 direction() const {
-    const Vector3 value = vector();
-    if (!(length(value) > 0)) fail("a direction cannot be zero");
-    return value;
-  }
-  Color color() const {
-    const std::vector<Value> items = numbers(3);
-    return Color::rgb(items[0].whole(0, 255), items[1].whole(0, 255), items[2].whole(0, 255));
-  }
-  std::filesystem::path file(const std::filesystem::path& scene) const {
-    const std::optional<std::filesystem::path> found = findSideFile(scene, text());
-    if (!found) fail("there is no file " + inQuotes(text(), 200));
-    return *found;
-  }
-
- private:
-  const nlohmann::json* json_;
-  std::string key_;
-};
 
 Camera readLens(const Value& lens) {
   lens.allowKeys({"fovY", "height", "near", "far"});
@@ -142,7 +56,8 @@ SceneMesh readMesh(const Value& source, const std::filesystem::path& scene) {
 }
 
 SceneObject readObject(const Value& source, const std::map<std::string, uint32_t>& meshes) {
-  source.allowKeys({"mesh", "position", "pitch", "yaw", "roll", "spin", "scale", "color", "clip", "time"});
+  source.allowKeys({"mesh", "position", "pitch", "yaw", "roll", "spin", "scale", "color", "clip", "time", "castShadows",
+                    "blobShadow", "emissive"});
   SceneObject object;
   const Value name = source.required("mesh");
   const auto mesh = meshes.find(name.text());
@@ -158,6 +73,7 @@ SceneObject readObject(const Value& source, const std::map<std::string, uint32_t
     if (object.scale.x == 0 || object.scale.y == 0 || object.scale.z == 0) value->fail("a scale cannot be zero");
   }
   if (const auto value = source.find("color")) object.color = value->color();
+  object.effects = readObjectEffects(source, object.color);
   return object;
 }
 
@@ -187,7 +103,8 @@ void readScene(const Value& root, SceneFile& scene) {
   if (const auto value = root.find("version"); value && value->number() != kSceneVersion) {
     value->fail("this program reads only version " + std::to_string(kSceneVersion));
   }
-  root.allowKeys({"version", "size", "background", "lens", "light", "detailError", "meshes", "objects", "views"});
+  root.allowKeys({"version", "size", "background", "lens", "light", "detailError", "meshes", "objects", "views",
+                  "shadowPlanes", "blobShadows", "fog", "sky", "smoothEdges"});
   if (const auto value = root.find("size")) {
     scene.width = value->numbers(2)[0].whole(1, RendererConfig::kMaxSide);
     scene.height = value->numbers(2)[1].whole(1, RendererConfig::kMaxSide);
@@ -195,6 +112,7 @@ void readScene(const Value& root, SceneFile& scene) {
   if (const auto value = root.find("background")) scene.background = value->color();
   if (const auto value = root.find("light")) scene.light = readLight(*value);
   if (const auto value = root.find("detailError")) scene.detailError = value->number(0, RendererConfig::kMaxSide);
+  scene.effects = readEffects(root, scene.path, scene.background);
 
   std::map<std::string, uint32_t> names;
   for (const Value& value : root.required("meshes").list(limits::occurrences)) {
@@ -251,6 +169,7 @@ void SceneObject::pose(MeshInstance& instance) const {
   instance.setEuler(pitch, yaw, roll);
   instance.setScale(scale);
   instance.setColor(color);
+  effects.apply(instance);
 }
 
 SceneFile readSceneFile(const std::filesystem::path& path) {

@@ -12,6 +12,7 @@
 #include "midge/scene/light.h"
 #include "midge/scene/mesh_instance.h"
 #include "scene/posing.h"
+#include "scene/scene_effects.h"
 
 namespace midge::host {
 
@@ -35,6 +36,7 @@ struct SceneObject {
   float spin = 0;  ///< Degrees of yaw added in each view.
   Vector3 scale{1, 1, 1};
   Color color = Color::white();
+  ObjectEffects effects{};
 
   float yawInView(size_t view) const { return yaw + static_cast<float>(view) * spin; }
   /// These two are for the first view.
@@ -49,6 +51,7 @@ struct SceneFile {
   Color background{96, 144, 200};
   Light light;
   float detailError = 0.5F;  ///< For Renderer::setDetailError.
+  SceneEffects effects;
   std::vector<SceneMesh> meshes;
   std::vector<SceneObject> objects;  ///< `mesh` is an index into `meshes`.
   std::vector<Camera> views;         ///< Each has the scene's lens. Empty if the file has none.

@@ -13,6 +13,11 @@ ScenePlayer::ScenePlayer(SceneFile file, std::vector<uint32_t> words)
 ScenePlayer::ScenePlayer(const PackedScene& scene) : ScenePlayer(scene.file, assetWords(scene.asset)) {
   objects_ = scene.objects;
   for (const SceneObject& object : objects_) object.pose(instances_.emplace_back(asset_.mesh(object.mesh)));
+  for (uint32_t i = 0; i < asset_.numPlacementSets(); ++i)
+    scene.setEffects[i].apply(sets_.emplace_back(asset_.placementSet(i)));
+  skyFaces_ = scene.skyFaces;
+  for (const SkyFace& face : skyFaces_)
+    skyTextures_.push_back(Texture::rgb565(face.texels.data(), face.side, face.side));
 }
 
 void ScenePlayer::submit(Renderer& renderer, size_t view) {
@@ -20,12 +25,15 @@ void ScenePlayer::submit(Renderer& renderer, size_t view) {
   renderer.setLight(file_.light);
   renderer.setDetailError(file_.detailError);
   renderer.beginFrame(file_.views[view]);
+  drawEffects(renderer, file_.effects, skyTextures_);
   for (size_t i = 0; i < objects_.size(); ++i) {
     const SceneObject& object = objects_[i];
     if (object.spin != 0) instances_[i].setEuler(object.pitch, object.yawInView(view), object.roll);
     renderer.draw(instances_[i]);
   }
-  animator_ ? animator_->draw(renderer) : asset_.draw(renderer);
+  // A packed scene's asset has nothing but its sets.
+  for (const PlacementSet& set : sets_) renderer.drawProps(set);
+  if (sets_.empty()) animator_ ? animator_->draw(renderer) : asset_.draw(renderer);
 }
 
 }  // namespace midge::host

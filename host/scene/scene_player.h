@@ -32,6 +32,9 @@ class ScenePlayer {
   std::optional<Animator> animator_;
   std::vector<SceneObject> objects_;
   std::vector<MeshInstance> instances_;
+  std::vector<PlacementSet> sets_;
+  std::vector<SkyFace> skyFaces_;
+  std::vector<Texture> skyTextures_;
 };
 
 }  // namespace midge::host
