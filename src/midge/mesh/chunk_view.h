@@ -16,6 +16,10 @@ struct LatticePoint {
   constexpr Vector3 toVector() const { return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)}; }
 };
 
+MIDGE_INLINE LatticePoint operator-(const LatticePoint& a, const LatticePoint& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 /// In units of 2^-uvFractionBits.
 struct LatticeUV {
   int32_t u;

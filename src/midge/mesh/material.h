@@ -26,9 +26,10 @@ namespace detail {
 // The renderer's code for materials. Each setter names its own, so a program links only what it uses.
 struct Dresser;
 struct Finish;
+struct KnotLight;
 extern const Dresser kMaterialDresser;
 extern const Finish kBlendedFinish;
-extern const Finish kGlossyFinish;
+extern const KnotLight kGlossyKnots;
 extern const Finish kWireFinish;
 }  // namespace detail
 
@@ -83,7 +84,7 @@ class Material : public Materials {
   constexpr Material& setSpecular(int shininess, Color color = Color::white(),
                                   Highlights highlights = Highlights::kPerVertex) {
     shininess_ = static_cast<uint8_t>(detail::within(shininess, 0, kMaxShininess));
-    glossy_ = shininess > 0 && highlights == Highlights::kPerPixel ? &detail::kGlossyFinish : nullptr;
+    glossy_ = shininess > 0 && highlights == Highlights::kPerPixel ? &detail::kGlossyKnots : nullptr;
     return with(specularColor_, color);
   }
   /// Blended surfaces are drawn after all others, from far to near, and hide nothing. `opacity` is multiplied by a
@@ -124,11 +125,9 @@ class Material : public Materials {
   constexpr bool wireframe() const { return wire_ != nullptr; }
   constexpr bool dithering() const { return dithering_; }
 
-  /// The renderer's code that it needs beyond the usual, if any.
-  constexpr const detail::Finish* finish() const {
-    return wire_ != nullptr ? wire_ : blended_ != nullptr ? blended_ : glossy_;
-  }
-  constexpr const detail::Finish* glossyFinish() const { return glossy_; }
+  // The renderer's code that it needs beyond the usual, or null.
+  constexpr const detail::Finish* blendedFinish() const { return wire_ != nullptr ? wire_ : blended_; }
+  constexpr const detail::KnotLight* glossyKnots() const { return glossy_; }
 
  private:
   template <class T>
@@ -139,7 +138,7 @@ class Material : public Materials {
 
   const Texture* texture_ = nullptr;
   const detail::Finish* blended_ = nullptr;
-  const detail::Finish* glossy_ = nullptr;
+  const detail::KnotLight* glossy_ = nullptr;
   const detail::Finish* wire_ = nullptr;
   Color color_;
   Color specularColor_;

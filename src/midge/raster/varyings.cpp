@@ -88,14 +88,13 @@ void fitVaryings(const Target& target, const SmallTriangle& triangle, const Vary
         setup.through(weights, wrapping(varyings.corners[0][i]), rise(varyings, 1, i), rise(varyings, 2, i));
 }
 
-void drawPieces(const Target& target, const SmallTriangle& triangle, const Varyings& varyings,
-                const PieceShader& shader) {
+WideTriangle asWide(const SmallTriangle& triangle) {
   WideTriangle wide{triangle, {}};
   for (int i = 0; i < 3; ++i) {
     const ScreenVertex& v = triangle.corners[i];
     wide.corners[i] = {v.x, v.y, v.depth << 14 | 1 << 13, i == 1 ? kWholeWeight : 0, i == 2 ? kWholeWeight : 0, {}, 0};
   }
-  drawPieces(target, wide, varyings, shader);
+  return wide;
 }
 
 void drawPieces(const Target& target, const WideTriangle& triangle, const Varyings& varyings,
@@ -117,7 +116,7 @@ void drawPieces(const Target& target, const WideTriangle& triangle, const Varyin
     if (row.from() >= row.to()) continue;
     piece.row = &row;
     piece.y = y;
-    const int32_t length = values.map.pieceLength(row, y);
+    const int32_t length = lesser(values.map.pieceLength(row, y), shader.longest);
     PerspectiveMap::Ratios here{};
     bool hasHere = false;
     for (piece.from = row.from(); piece.from < row.to(); piece.from = piece.to) {

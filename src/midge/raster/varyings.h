@@ -50,6 +50,7 @@ struct PieceShader {
   int count;  ///< Of values, without depth.
   DepthUse depthUse;
   bool needsRowSteps = false;
+  int32_t longest = 128;  ///< A power of two.
 };
 
 /// The weight of a whole corner.
@@ -58,8 +59,14 @@ constexpr int32_t kWholeWeight = 1 << 24;
 /// Draws any triangle, with perspective. Each corner has in `u` and `v` the weights of the face's second and third.
 void drawPieces(const Target& target, const WideTriangle& triangle, const Varyings& varyings,
                 const PieceShader& shader);
-void drawPieces(const Target& target, const SmallTriangle& triangle, const Varyings& varyings,
-                const PieceShader& shader);
+
+WideTriangle asWide(const SmallTriangle& triangle);
+MIDGE_INLINE const WideTriangle& asWide(const WideTriangle& triangle) { return triangle; }
+
+inline void drawPieces(const Target& target, const SmallTriangle& triangle, const Varyings& varyings,
+                       const PieceShader& shader) {
+  drawPieces(target, asWide(triangle), varyings, shader);
+}
 
 template <class Shader>
 MIDGE_INLINE void drawPiece(const Shader& shader, const Piece& piece) {

@@ -148,10 +148,7 @@ MIDGE_NOINLINE uint32_t ChunkDrawer::derivedLevel(const Face& face) const {
   LatticePoint edges[2];
   const auto findEdges = [&](auto coding) MIDGE_INLINE_LAMBDA {
     const LatticePoint from = chunk.offset<coding()>(corners[0]);
-    unrolled<2>([&](int i) MIDGE_INLINE_LAMBDA {
-      const LatticePoint to = chunk.offset<coding()>(corners[i + 1]);
-      edges[i] = {to.x - from.x, to.y - from.y, to.z - from.z};
-    });
+    unrolled<2>([&](int i) MIDGE_INLINE_LAMBDA { edges[i] = chunk.offset<coding()>(corners[i + 1]) - from; });
   };
   if (chunk.chunk().coding() == PositionCoding::kWord) {
     findEdges(std::integral_constant<PositionCoding, PositionCoding::kWord>());
@@ -163,11 +160,7 @@ MIDGE_NOINLINE uint32_t ChunkDrawer::derivedLevel(const Face& face) const {
   }
   // The face is listed counter-clockwise as it is seen, so this normal is on the side that shows, unless it is
   // mirrored.
-  const auto [x1, y1, z1] = edges[0];
-  const auto [x2, y2, z2] = edges[1];
-  const int32_t x = y1 * z2 - z1 * y2;
-  const int32_t y = z1 * x2 - x1 * z2;
-  const int32_t z = x1 * y2 - y1 * x2;
+  const auto [x, y, z] = acrossEdges(edges[0], edges[1]);
   if (MIDGE_UNLIKELY((pose_->flags & Pose::kStretched) != 0))
     return litSide(stretchedLevel(*pose_, x, y, z), (pose_->flags & Pose::kMirrored) != 0);
   const int16_t* light = pose_->toLight;

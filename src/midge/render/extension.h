@@ -64,7 +64,7 @@ class Drawable {
 class Style {
  public:
   /// A chunk's Part::Trait bits.
-  virtual uint8_t traitsOf(const Pose& pose, const Chunk& chunk) const = 0;
+  virtual uint8_t traitsOf(const Pose& pose, const Chunk& chunk, uint32_t part) const = 0;
   /// Sets up the canvas's paint: usually by `Canvas::bindPlain`, and then with other painters. It is called again
   /// before carried polygons are drawn, and must choose alike each time.
   virtual void bind(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const = 0;

@@ -23,14 +23,18 @@ MIDGE_INLINE void toFourteenBits(int32_t& x, int32_t& y, int32_t& z) {
   z = shiftLeft(z, gain) >> 17;
 }
 
+/// From the square of a vector of fourteen bits.
+MIDGE_INLINE int32_t twiceLengthOf(int32_t squared) {
+  // One step of Heron's method from a straight-line guess: at most 0.7% too long, and never too short.
+  const int32_t guess = (squared >> 15) + 7000;
+  return guess + squared / guess;
+}
+
 /// For a normal of any length but zero, in the axes of the pose's light.
 MIDGE_INLINE int32_t levelOf(const Pose& pose, int32_t x, int32_t y, int32_t z) {
   toFourteenBits(x, y, z);
-  // One step of Heron's method from a straight-line guess: at most 0.7% too long, and never too short.
-  const int32_t squared = x * x + y * y + z * z;
-  const int32_t guess = (squared >> 15) + 7000;
-  const int32_t twiceLength = guess + squared / guess;
-  return (x * pose.toLight[0] + y * pose.toLight[1] + z * pose.toLight[2]) / (twiceLength * 32);
+  return (x * pose.toLight[0] + y * pose.toLight[1] + z * pose.toLight[2]) /
+         (twiceLengthOf(x * x + y * y + z * z) * 32);
 }
 
 /// For a normal of any length in the mesh's axes, under a pose that is stretched.
@@ -51,6 +55,11 @@ MIDGE_INLINE void shortenEdges(LatticePoint& a, LatticePoint& b) {
   if ((reach(a) | reach(b)) >> 14 == 0) return;
   a = {a.x >> 2, a.y >> 2, a.z >> 2};
   b = {b.x >> 2, b.y >> 2, b.z >> 2};
+}
+
+/// For edges that are short enough.
+MIDGE_INLINE LatticePoint acrossEdges(const LatticePoint& a, const LatticePoint& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 }  // namespace midge::detail

@@ -98,6 +98,12 @@ MIDGE_NOINLINE void bindTexture(Paint& paint, const MeshHeader& header) {
 
 }  // namespace
 
+constexpr LightColors kNoLight = [] {
+  LightColors unlit{};
+  for (uint32_t& channel : unlit.ambient) channel = 256;
+  return unlit;
+}();
+
 const Painters kSmoothPainters = {paintRamp<SmallTriangle>, paintRamp<WideTriangle>};
 const Painters kColorPainters = {paintColors<SmallTriangle>, paintColors<WideTriangle>};
 
@@ -140,12 +146,6 @@ MIDGE_INLINE void LitColor::set(Color color, const LightColors& light) {
 }
 
 void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, bool isUnlit, const LightColors& light) {
-  static constexpr LightColors kUnlit = [] {
-    LightColors unlit{};
-    for (uint32_t& channel : unlit.ambient) channel = 256;
-    return unlit;
-  }();
-  const MeshHeader& header = mesh.header();
   chunk = mesh.chunkView(chunkIndex);
   const SubMesh& part = mesh.subMesh(chunk.chunk().subMesh);
   if (&part == boundPart && &mesh == boundMesh && tint == boundTint && isUnlit == boundUnlit) return;
@@ -154,25 +154,28 @@ void Paint::bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, bool isUnlit
   boundTint = tint;
   boundUnlit = isUnlit;
 
-  shading = isUnlit || (part.flags & kSubMeshUnlit) != 0 ? Shading::kUnlit : mesh.shading();
-  if (shading == Shading::kSmooth && ((header.attributes & kVertexNormals) == 0 || (part.flags & kSubMeshFlat) != 0)) {
-    shading = Shading::kFlat;
-  }
-  twoSided = mesh.twoSided() || (part.flags & kSubMeshTwoSided) != 0;
-  hasColors = (header.attributes & kVertexColors) != 0;
-  const Color own = part.color * tint;
-  color.set(own, shading == Shading::kUnlit ? kUnlit : light);
+  SurfaceLook look(mesh, part, isUnlit ? Shading::kUnlit : SurfaceLook::shadingOf(mesh, part));
+  look.color = look.color * tint;
+  use(look, mesh.header(), mesh.painters(), look.shading == Shading::kUnlit ? kNoLight : light);
+}
 
-  texture = mesh.textureOf(part);
+MIDGE_NOINLINE void Paint::use(const SurfaceLook& look, const MeshHeader& header, const MeshPainters& available,
+                               const LightColors& light) {
+  const Color own = look.color;
+  shading = look.shading;
+  twoSided = look.twoSided;
+  hasColors = look.hasColors;
+  texture = look.texture;
+  color.set(own, light);
   quadPainter = nullptr;
   faceColor = nullptr;
   namesCorners = false;
   if (texture != nullptr) {
     bindTexture(*this, header);
   } else if (hasColors) {
-    painters = *mesh.painters().colors;
+    painters = *available.colors;
   } else if (shading == Shading::kSmooth) {
-    painters = *mesh.painters().smooth;
+    painters = *available.smooth;
     const uint32_t key = 1U << 24 | uint32_t{own.r} << 16 | uint32_t{own.g} << 8 | own.b;
     if (key != rampKey) fillRamp(*this);
     rampKey = key;

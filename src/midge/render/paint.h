@@ -16,6 +16,34 @@ struct LightColors {
   explicit LightColors(const Light& light);
 };
 
+/// Shows colours as they are.
+extern const LightColors kNoLight;
+
+/// What the plain painters need to know of a sub-mesh.
+struct SurfaceLook {
+  const Texture* texture;
+  Color color;
+  Shading shading;  ///< As it is drawn: never smooth without normals.
+  bool hasSmoothNormals;
+  bool twoSided;
+  bool hasColors;
+
+  SurfaceLook() = default;
+  MIDGE_INLINE SurfaceLook(const Mesh& mesh, const SubMesh& part, Shading wanted)
+      : texture(mesh.textureOf(part)),
+        color(part.color),
+        shading(wanted),
+        hasSmoothNormals(wanted != Shading::kFlat && (mesh.header().attributes & kVertexNormals) != 0),
+        twoSided(mesh.twoSided() || (part.flags & kSubMeshTwoSided) != 0),
+        hasColors((mesh.header().attributes & kVertexColors) != 0) {
+    if (wanted == Shading::kSmooth && !hasSmoothNormals) shading = Shading::kFlat;
+  }
+  MIDGE_INLINE static Shading shadingOf(const Mesh& mesh, const SubMesh& part) {
+    if ((part.flags & kSubMeshUnlit) != 0) return Shading::kUnlit;
+    return mesh.shading() == Shading::kSmooth && (part.flags & kSubMeshFlat) != 0 ? Shading::kFlat : mesh.shading();
+  }
+};
+
 /// A colour under the light, as a function of the light level.
 struct LitColor {
   uint32_t base[3];     ///< By channel, with 2^16 as full.
@@ -72,7 +100,7 @@ struct Paint {
   QuadPainter quadPainter;
   /// If not null, it gives such a face's `pixel`, from its vertices and its number as above.
   uint32_t (*faceColor)(Paint&, uint32_t a, uint32_t b, uint32_t c, uint32_t numberAndSide);
-  const void* context;  ///< For a Style's painters.
+  void* context;  ///< For a Style's painters.
   ChunkView chunk;
   LitColor color;
   Shading shading;  ///< As it is drawn: never smooth without normals.
@@ -108,7 +136,7 @@ struct Paint {
   void takeOver(const Painters& own, const void* ownContext, bool showsBacks) {
     forgetBinding();
     painters = own;
-    context = ownContext;
+    context = const_cast<void*>(ownContext);
     quadPainter = nullptr;
     shading = Shading::kUnlit;
     namesCorners = true;
@@ -117,6 +145,8 @@ struct Paint {
     hasColors = false;
   }
   void bind(const Mesh& mesh, uint32_t chunkIndex, Color tint, bool isUnlit, const LightColors& light);
+  /// Chooses the colours and the plain painters. `bind` calls it for a mesh's own look.
+  void use(const SurfaceLook& look, const MeshHeader& header, const MeshPainters& available, const LightColors& light);
   /// A vertex with all its attributes.
   WideVertex widened(const ScreenVertex& vertex) const;
   /// Draws a small triangle with the wide painter.

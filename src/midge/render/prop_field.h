@@ -35,6 +35,8 @@ class PropField {
   /// Its props' detail levels, whose meshes are null if they cannot be drawn.
   const PropLevel* begin() const { return levels(); }
   const PropLevel* end() const { return levels() + levelCount; }
+  /// The finest level of the prop that an Item's part belongs to.
+  const Mesh& finestOf(uint32_t part) const { return *set_.props[set_.placements[part / kMaxPropChunks].prop]; }
   const ClipRange& range() const { return range_; }
   int32_t exponent() const { return exponent_; }
 

@@ -5,7 +5,7 @@
 namespace midge::detail {
 
 void Style::list(Gatherer& gatherer, const Pose& pose, const Chunk& chunk, Part& part) const {
-  part.traits = traitsOf(pose, chunk);
+  part.traits = traitsOf(pose, chunk, part.id);
   const bool useCone = (part.traits & Part::kTwoSided) == 0 && gatherer.usesCones(pose);
   if ((part.traits & Part::kOmitted) != 0 || (useCone && pose.facesAway(chunk))) return;
   if ((part.traits & Part::kBlended) != 0)

@@ -63,6 +63,7 @@ MIDGE_COLD Status Submissions::begin(const Camera& camera, const Light& frameLig
     return {Error::kBadLight};
   for (int axis = 0; axis < 3; ++axis)
     toLight_[axis] = static_cast<int32_t>(frameLight.direction[axis] / strength * (-4 * kLightLength));
+  sun = frameLight;
   light = LightColors(frameLight);
   return {};
 }

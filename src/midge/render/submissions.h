@@ -52,6 +52,7 @@ class SubmissionSpace {
 class Submissions {
  public:
   View view;
+  Light sun;
   LightColors light;
   Culling culling;
   uint16_t background;
@@ -72,7 +73,7 @@ class Submissions {
     kEdgeSmoothing,
     kChunkScratch,
     kBlendedPass,
-    kLighting,
+    kLighting, kSurfaces,
     kSingles
   };
   /// For their owners to keep them in. They mean nothing before `isFirstUse`.

@@ -1,0 +1,201 @@
+#include "midge/base/tuned.h"
+
+#include "midge/material/surface.h"
+
+namespace midge::detail {
+namespace {
+
+/// A stored UV gains this many bits, so that slopes keep their precision.
+constexpr int32_t kUVGain = 13;
+constexpr int32_t kMatcapBits = 28;
+
+constexpr int32_t stepsOf(int channel) { return channel == 1 ? 63 : 31; }
+constexpr int32_t channelOf(Color color, int i) { return i == 0 ? color.r : i == 1 ? color.g : color.b; }
+
+/// Whether it is too small on the screen for light between its corners to matter.
+MIDGE_INLINE bool isTiny(const SmallTriangle& triangle) {
+  const auto& v = triangle.corners;
+  return (magnitude(v[1].x - v[0].x) | magnitude(v[2].x - v[0].x) | magnitude(v[1].y - v[0].y) |
+          magnitude(v[2].y - v[0].y)) < 4 * 16;
+}
+MIDGE_INLINE bool isTiny(const WideTriangle& /*triangle*/) { return false; }
+
+/// The least whole repeats that wrap as `origin` does, for UVs that span `repeats` from it.
+int32_t nearOrigin(int32_t origin, Wrap wrap, int32_t repeats) {
+  return wrap == Wrap::kClamp ? within<int32_t>(origin, -repeats, 1) : origin & 1;
+}
+
+}  // namespace
+
+void Surface::prepare() {
+  const Material& own = *material;
+  const bool isLit = look.shading != Shading::kUnlit;
+  shininess_ = isLit ? own.shininess() : 0;
+  const Finish& finish = own.blendedFinish() != nullptr ? *own.blendedFinish() : kOpaqueFinish;
+  shader = look.texture == nullptr ? finish.colored : shininess_ != 0 ? finish.texturedWithHighlights : finish.textured;
+  depthUse_ = finish.depthUse;
+  dithers = own.dithering() || lighting->dithers();
+  opacity = own.opacity() + (own.opacity() >> 7U);
+  knotLight = shininess_ != 0 ? own.glossyKnots() : nullptr;
+  lampDetail = isLit ? lighting->detailOf(lamps, space.exponent()) : INT32_MAX;
+  normalFace_ = UINT32_MAX;
+  isLit_[0] = isLit_[1] = 0;
+  for (int i = 0; i < 3; ++i) {
+    // With a texture 255 becomes 2^12, and without it 2^5 for each step.
+    const int32_t color = channelOf(look.color, i);
+    scales_[i] = look.texture != nullptr ? (color * 4112 + 128) >> 8 : (color * stepsOf(i) * 8224 + 0x8000) >> 16;
+    highlightScales_[i] = (channelOf(own.specularColor(), i) * stepsOf(i) * 8224 + 0x8000) >> 16;
+  }
+  if (look.texture == nullptr) return;
+  const MeshHeader& header = pose->mesh->header();
+  const int32_t fractionBits = header.uvFractionBits;
+  for (int i = 0; i < 2; ++i)
+    uvOrigin_[i] = shiftLeft(nearOrigin(header.uvOrigin[i], own.wrap(i), 0x1'0000 >> fractionBits), fractionBits);
+  const auto wrap = [&own](int axis) { return own.isMatcap() ? Wrap::kClamp : own.wrap(axis); };
+  sampler.set(*look.texture, own.isMatcap() ? kMatcapBits : fractionBits + kUVGain, wrap(0), wrap(1), own.filter(),
+              depthUse_ != DepthUse::kWrite);
+}
+
+ViewVector Surface::position(uint32_t vertex) const {
+  return space.position(*pose, chunk->latticePoint(chunk->positionOf(vertex)));
+}
+
+ViewVector Surface::faceNormal(const NamedFace& face) const {
+  if (pose->mesh->has(kFaceNormals)) {
+    const NormalQ14 n = unpackQ14(chunk->faceNormal(face.number()));
+    const ViewVector front = space.normal({{n.xyz[0], n.xyz[1], n.xyz[2]}});
+    return face.isBack() ? -front : front;
+  }
+  const LatticePoint from = chunk->offset(chunk->positionOf(face.vertices[0]));
+  LatticePoint edges[2];
+  for (int i = 0; i < 2; ++i) edges[i] = chunk->offset(chunk->positionOf(face.vertices[i + 1])) - from;
+  shortenEdges(edges[0], edges[1]);
+  const LatticePoint across = acrossEdges(edges[0], edges[1]);
+  const ViewVector shown = space.normal(unitQ14({{across.x, across.y, across.z}}));
+  return (pose->flags & Pose::kMirrored) != 0 ? -shown : shown;
+}
+
+ViewVector Surface::normal(const NamedFace& face, int corner) {
+  if (!look.hasSmoothNormals) {
+    if (normalFace_ != face.numberAndSide) faceNormal_ = faceNormal(face);
+    normalFace_ = face.numberAndSide;
+    return faceNormal_;
+  }
+  const uint32_t vertex = face.vertices[corner];
+  ViewVector own;
+  if (const PlainNormal* plain = chunk->plainNormals(); MIDGE_UNLIKELY(plain != nullptr)) {
+    own = unitQ14({{plain[vertex].xyz[0], plain[vertex].xyz[1], plain[vertex].xyz[2]}});
+  } else {
+    const NormalQ14 n = unpackQ14(chunk->normal(vertex));
+    own = {{n.xyz[0], n.xyz[1], n.xyz[2]}};
+  }
+  const ViewVector front = space.normal(own);
+  return face.isBack() ? -front : front;
+}
+
+MIDGE_INLINE void Surface::lightCorner(const NamedFace& face, int corner, Shine& out) {
+  if (look.shading == Shading::kUnlit) {
+    const auto even = [this](int i)
+                          MIDGE_INLINE_LAMBDA { return asSigned(evenLight.ambient[i]) * (Shine::kFull / 256); };
+    out = {{even(0), even(1), even(2)}, {}};
+    return;
+  }
+  const uint32_t vertex = face.vertices[corner];
+  const bool isShared = look.hasSmoothNormals && !face.isBack();
+  uint16_t* kept = lit_[vertex];
+  if (isShared && (isLit_[vertex / 32] >> vertex % 32 & 1U) != 0) {
+    out = {{kept[0], kept[1], kept[2]}, {kept[3], kept[4], kept[5]}};
+    return;
+  }
+  const bool needsPosition = shininess_ != 0 || lamps != lighting->directional();
+  lighting->shine(lamps, normal(face, corner), needsPosition ? position(vertex) : ViewVector{}, space.exponent(),
+                  shininess_, out);
+  if (!isShared) return;
+  isLit_[vertex / 32] |= 1U << vertex % 32;
+  unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+    kept[i] = static_cast<uint16_t>(out.diffuse[i]);
+    kept[3 + i] = static_cast<uint16_t>(out.highlight[i]);
+  });
+}
+
+void Surface::toValues(const Shine& shine, Color vertexColor, int32_t* values) const {
+  unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+    int32_t lit = shine.diffuse[i] * scales_[i];
+    if (look.hasColors) lit = (lit >> 8) * (channelOf(vertexColor, i) + (channelOf(vertexColor, i) >> 7));
+    const int32_t highlight = shine.highlight[i] * highlightScales_[i];
+    if (look.texture == nullptr) {
+      values[i] = lesser(lit + highlight, stepsOf(i) << 17);
+    } else {
+      values[SurfaceValues::kLight + i] = lit;
+      values[SurfaceValues::kHighlight + i] = highlight;
+    }
+  });
+}
+
+void Surface::uvOf(const NamedFace& face, int corner, int32_t* values) {
+  if (MIDGE_UNLIKELY(material->isMatcap())) {
+    const ViewVector n = normal(face, corner);
+    for (int i = 0; i < 2; ++i) values[i] = shiftLeft(n.xyz[i] + kOneQ14, kMatcapBits - 15);
+  } else {
+    const LatticeUV uv = chunk->uv(face.vertices[corner]);
+    values[0] = shiftLeft(uv.u + uvOrigin_[0], kUVGain);
+    values[1] = shiftLeft(uv.v + uvOrigin_[1], kUVGain);
+  }
+}
+
+PieceShader Surface::pieceShader() const {
+  return {shader->piece, this, shader->count, depthUse_, look.texture != nullptr && sampler.hasLevels()};
+}
+
+int32_t Surface::sizeOf(const NamedFace& face) const {
+  ViewVector low = position(face.vertices[0]);
+  ViewVector high = low;
+  for (int corner = 1; corner < 3; ++corner) {
+    const ViewVector p = position(face.vertices[corner]);
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+      low.xyz[i] = lesser(low.xyz[i], p.xyz[i]);
+      high.xyz[i] = greater(high.xyz[i], p.xyz[i]);
+    });
+  }
+  return greater(greater(high.xyz[0] - low.xyz[0], high.xyz[1] - low.xyz[1]), high.xyz[2] - low.xyz[2]);
+}
+
+template <class Triangle>
+void Surface::paint(Paint& paint, const Triangle& triangle) {
+  Surface& surface = *static_cast<Surface*>(paint.context);
+  const NamedFace face(triangle);
+  constexpr bool kIsSmall = std::is_same_v<Triangle, SmallTriangle>;
+  const KnotLight* light = surface.knotLight;
+  if (light == nullptr && surface.lampDetail != INT32_MAX && !isTiny(triangle) &&
+      surface.sizeOf(face) > surface.lampDetail)
+    light = &kLampKnots;
+  if (MIDGE_UNLIKELY(light != nullptr)) return drawByKnots(surface, *light, paint.target, asWide(triangle), face);
+
+  int32_t values[3][SurfaceValues::kCount];
+  for (int corner = 0; corner < 3; ++corner) {
+    Shine shine;
+    surface.lightCorner(face, corner, shine);
+    surface.toValues(shine, surface.colorOf(face.vertices[corner]), values[corner]);
+    if (surface.look.texture != nullptr) surface.uvOf(face, corner, values[corner]);
+  }
+  const Varyings varyings{{values[0], values[1], values[2]}, surface.material->depthBias()};
+  if constexpr (kIsSmall) {
+    if (MIDGE_LIKELY(!paint.target.perspective || !needsPerspective(triangle.corners)))
+      return surface.shader->small(surface, paint.target, triangle, varyings);
+  }
+  drawPieces(paint.target, triangle, varyings, surface.pieceShader());
+}
+
+const Painters Surface::kPainters = {paint<SmallTriangle>, paint<WideTriangle>};
+
+uint32_t Surface::faceColor(Paint& paint, uint32_t a, uint32_t b, uint32_t c, uint32_t numberAndSide) {
+  Surface& surface = *static_cast<Surface*>(paint.context);
+  Shine shine;
+  surface.lighting->shine(surface.lamps, surface.faceNormal({a, b, c, numberAndSide}), {}, 0, 0, shine);
+  int32_t values[SurfaceValues::kCount];
+  surface.toValues(shine, {}, values);
+  const auto rounded = [&values](int i) MIDGE_INLINE_LAMBDA { return wrapping(values[i] + 0x1'0000) >> 17; };
+  return ordered(rounded(0) << 11 | rounded(1) << 5 | rounded(2), paint.target.swapShift);
+}
+
+}  // namespace midge::detail

@@ -1,0 +1,73 @@
+// Reads a texture with any wrapping, filter and mip level.
+#pragma once
+
+#include "midge/math/blend.h"
+#include "midge/mesh/texture.h"
+
+namespace midge::detail {
+
+struct Texel {
+  uint32_t times32;  ///< A spread pixel.
+  uint32_t alpha;    ///< From 0, for a hole, to 256.
+};
+
+class TexelSampler {
+ public:
+  /// Coordinates count 2^-uvBits of the texture. Only with `usesAlphas` is a palette's alpha read.
+  void set(const Texture& texture, int32_t uvBits, Wrap alongU, Wrap alongV, Filter filter, bool usesAlphas);
+  bool hasLevels() const { return texture_->mipLevels > 1; }
+  /// Chooses the level whose texels are nearest to a pixel in size, from what u and v gain in a column and in a row.
+  void chooseLevel(int32_t uPerColumn, int32_t vPerColumn, int32_t uPerRow, int32_t vPerRow);
+
+  MIDGE_INLINE Texel at(uint32_t u, uint32_t v) const {
+    if (isBilinear_) return mixedAt(u, v);
+    const Texel texel =
+        read(axes_[1].wrapped(axes_[1].texelQ5(v) >> 5) << widthBits_ | axes_[0].wrapped(axes_[0].texelQ5(u) >> 5));
+    return {texel.times32 << 5, texel.alpha};
+  }
+
+ private:
+  struct Axis {
+    int32_t up;
+    int32_t down;
+    int32_t last;
+    Wrap wrap;
+
+    MIDGE_INLINE int32_t texelQ5(uint32_t coordinate) const { return asSigned(coordinate << up) >> down; }
+    MIDGE_INLINE uint32_t wrapped(int32_t texel) const {
+      if (MIDGE_LIKELY(wrap == Wrap::kRepeat)) return wrapping(texel & last);
+      if (wrap == Wrap::kClamp) return wrapping(within<int32_t>(texel, 0, last));
+      return wrapping(((texel & (last + 1)) != 0 ? ~texel : texel) & last);
+    }
+  };
+
+  /// Here `times32` is not yet multiplied.
+  MIDGE_INLINE Texel read(uint32_t index) const {
+    uint32_t pixel;
+    uint32_t alpha = 256;
+    if (palette_ == nullptr) {
+      pixel = reinterpret_cast<const uint16_t*>(texels_)[index];
+    } else {
+      const uint32_t entry = isPacked_ ? texels_[index >> 1] >> ((index & 1U) << 2) & 15U : texels_[index];
+      pixel = palette_[entry];
+      if (alphas_ != nullptr) alpha = alphas_[entry] + (alphas_[entry] >> 7);
+    }
+    return {spread(pixel), pixel != hole_ ? alpha : 0};
+  }
+  Texel mixedAt(uint32_t u, uint32_t v) const;
+  void useLevel(int32_t level);
+
+  const Texture* texture_;
+  const uint8_t* texels_;
+  const uint16_t* palette_;
+  const uint8_t* alphas_;
+  Axis axes_[2];
+  uint32_t widthBits_;
+  uint32_t hole_;  ///< Above 0xFFFF for none.
+  int32_t uvBits_;
+  int32_t level_;
+  bool isPacked_;
+  bool isBilinear_;
+};
+
+}  // namespace midge::detail
