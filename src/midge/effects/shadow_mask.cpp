@@ -182,6 +182,7 @@ class Stencil {
       if (!set.props[placement.prop]->castsShadows() || !set.castsShadows(placement) || !reaches(box)) return;
       Pose pose;
       field.pose(placement, pose);
+      firstPart_ = static_cast<uint32_t>(&placement - set.placements) * kMaxPropChunks;
       add(pose);
     });
   }
@@ -244,9 +245,9 @@ class Stencil {
     }
   }
 
-  static bool isTwoSided(const Pose& pose, const Chunk& chunk) {
+  bool isTwoSided(const Pose& pose, const Chunk& chunk) const {
     return pose.mesh->twoSided() || (pose.mesh->subMesh(chunk.subMesh).flags & kSubMeshTwoSided) != 0 ||
-           (pose.style != nullptr && (pose.style->traitsOf(pose, chunk) & Part::kTwoSided) != 0);
+           (pose.style != nullptr && (pose.style->traitsOf(pose, chunk, firstPart_) & Part::kTwoSided) != 0);
   }
 
   /// Cuts off what is beyond the plane, and then what is outside the view.
@@ -356,6 +357,7 @@ class Stencil {
   bool castsBacks_ = false;
   ScreenPoint points_[kMaxChunkVertices];
   uint8_t codes_[kMaxChunkVertices];
+  uint32_t firstPart_ = 0;  ///< Of the placement in hand.
 };
 
 }  // namespace
