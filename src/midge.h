@@ -11,6 +11,7 @@
 #include "midge/display/timed_sink.h"
 #include "midge/flat/billboards.h"
 #include "midge/flat/overlay.h"
+#include "midge/flat/test_card.h"
 #include "midge/grid/hex_cell.h"
 #include "midge/grid/marching.h"
 #include "midge/grid/marching_tiles.h"

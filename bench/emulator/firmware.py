@@ -34,11 +34,11 @@ class Firmware:
         self.objects = MCU_BUILD / (cpu.name + "".join(optimisation.split()))
         self.elf = folder / "firmware.elf"
         self.map = folder / "firmware.map"
-        program = [HARNESS / cpu.startup, HARNESS / "harness.cpp", *sources]
+        program = [*(HARNESS / name for name in cpu.startup), HARNESS / "harness.cpp", *sources]
         with locked(self.objects):
             self._compile(optimisation, program)
-            output_of(cpu.tool("gcc"), *cpu.flags, "-nostartfiles", "-T", HARNESS / "firmware.ld", "-o", self.elf,
-                      f"-Wl,--defsym=romStart={cpu.rom_start},--defsym=ramStart={cpu.ram_start}",
+            output_of(cpu.tool("gcc"), *cpu.flags, *cpu.link_flags, "-nostartfiles", "-T", HARNESS / "firmware.ld",
+                      "-o", self.elf, f"-Wl,--defsym=romStart={cpu.rom_start},--defsym=ramStart={cpu.ram_start}",
                       f"-Wl,--gc-sections,-Map={self.map}", *map(_object_name, program), ENGINE_ARCHIVE, "-lm",
                       cwd=self.objects)
 

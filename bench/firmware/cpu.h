@@ -1,7 +1,13 @@
-// The harness's CPU-specific parts, in cortex_m.S and riscv.S.
+// The harness's CPU-specific parts, in cortex_m.S, riscv.S and xtensa.*.
 #pragma once
 
 #include <cstdint>
+
+namespace harness {
+
+enum SemihostOperation : uint8_t { kOpen = 1, kPrint = 4, kWrite = 5, kRead = 6, kSeek = 10, kExit = 32 };
+
+}  // namespace harness
 
 extern "C" {
 /// Rises by one for each instruction, and wraps.

@@ -2,12 +2,12 @@
    romStart and ramStart come from the command line. */
 ENTRY(_start)
 SECTIONS {
-  .text romStart : { KEEP(*(.boot)) *(.text .text.*) }
+  .text romStart : { KEEP(*(.boot)) *(.literal .text .literal.* .text.*) }
   .rodata : {
     *(.rodata .rodata.* .srodata .srodata.*)
     . = ALIGN(4);
     constructorsStart = .;
-    KEEP(*(SORT(.init_array.*) .init_array))
+    KEEP(*(SORT(.init_array.*) .init_array .ctors))
     constructorsEnd = .;
   }
   .data ramStart : { *(.data .data.* .sdata .sdata.*) }

@@ -16,7 +16,6 @@ extern uint32_t stackBottom[];
 namespace harness {
 namespace {
 
-enum SemihostOperation : uint8_t { kOpen = 1, kPrint = 4, kWrite = 5, kRead = 6, kSeek = 10, kExit = 32 };
 constexpr uintptr_t kApplicationExit = 0x20026;
 constexpr uint32_t kStackPaint = 0xC5A3'7E19;
 constexpr size_t kAlignment = 16;

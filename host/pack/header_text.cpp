@@ -67,7 +67,7 @@ std::string headerText(const std::vector<uint32_t>& words, const std::string& cl
        << "  " << className << "() : " << base.str() << "(kWords, {" << painterList(asset, summary) << "}) {}\n\n"
        << " private:\n"
        << "  // clang-format off\n"
-       << "  static constexpr uint32_t kWords[] = {";
+       << "  static constexpr uint32_t kWords[] MIDGE_IN_FLASH(" << className << ") = {";
   for (size_t i = 0; i < words.size(); ++i) {
     char hex[16];
     std::snprintf(hex, sizeof hex, "0x%08x,", words[i]);

@@ -325,6 +325,32 @@ TEST(FreeRtosRunner, RunsEachJobOnceOnItsOwnCoreAndExcludes) {
   EXPECT_THAT(work.cores, ElementsAre(1, 0));
 }
 
+TEST(TestCard, HasAWhiteEdgeThePrimariesInOrderAndOnlyGreysBesides) {
+  std::vector<uint8_t> memory(16 * 1024);
+  for (const auto& [width, height] : {std::pair{320, 240}, {240, 135}, {80, 160}, {128, 128}, {480, 320}}) {
+    Renderer renderer({width, height}, memory.data(), memory.size());
+    std::vector<uint16_t> pixels(width * height);
+    renderer.beginFrame(Camera());
+    drawTestCard(renderer, width, height);
+    ASSERT_TRUE(renderer.endFrame(FrameBuffer{pixels.data()}));
+    std::vector<uint16_t> colors;
+    uint32_t greys = 0;
+    int darkEdges = 0;
+    for (int i = 0; i < width * height; ++i) {
+      const uint16_t pixel = pixels[i];
+      darkEdges += (i % width % (width - 1) == 0 || i / width % (height - 1) == 0) && pixel != 0xFFFF;
+      if (pixel >> 11 == (pixel & 31) && std::abs((pixel >> 6 & 31) - (pixel & 31)) <= 1) {
+        greys |= 1U << (pixel & 31);
+      } else if (std::find(colors.begin(), colors.end(), pixel) == colors.end()) {
+        colors.push_back(pixel);
+      }
+    }
+    EXPECT_EQ(darkEdges, 0);
+    EXPECT_EQ(greys, ~0U);
+    EXPECT_THAT(colors, ElementsAre(0xF800, 0x07E0, 0x001F));
+  }
+}
+
 /// The mistakes that a hand-written sink makes.
 class StandIn : public testing::Test {
  protected:

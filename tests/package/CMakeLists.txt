@@ -1,10 +1,16 @@
-# An outside project. `.ci/run package` builds it against an installed Midge.
+# An outside project. The script `check` builds it against an installed Midge, and against a git URL.
 cmake_minimum_required(VERSION 3.21)
 project(midge_user LANGUAGES CXX)
-find_package(midge 0.1 REQUIRED)
+if(MIDGE_URL)
+  include(FetchContent)
+  FetchContent_Declare(midge GIT_REPOSITORY ${MIDGE_URL} GIT_TAG ${MIDGE_TAG})
+  FetchContent_MakeAvailable(midge)
+else()
+  find_package(midge 0.1 REQUIRED)
+endif()
 enable_testing()
 
-add_executable(minimal ../../examples/minimal.cpp)
+add_executable(minimal minimal.cpp)
 target_link_libraries(minimal PRIVATE midge::midge)
 add_test(NAME minimal COMMAND minimal)
 set_tests_properties(minimal PROPERTIES PASS_REGULAR_EXPRESSION "###")

@@ -10,6 +10,14 @@
 
 #define MIDGE_RARELY(condition) __builtin_expect_with_probability(static_cast<bool>(condition), 1, 0.001)
 
+// Teensy 4 copies constants to RAM unless they are PROGMEM. Inline variables cannot share that one section, so each
+// array names its own.
+#if defined(__IMXRT1062__)
+#define MIDGE_IN_FLASH(name) __attribute__((section(".progmem.midge." #name)))
+#else
+#define MIDGE_IN_FLASH(name)
+#endif
+
 namespace midge::detail {
 
 /// Hides where a value came from, so that the compiler keeps it in a register instead of deriving it at each use.
