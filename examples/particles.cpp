@@ -71,7 +71,7 @@ int main() {
   Window window("Particles", 320, 240);
   return window.run([&](const Input& input) {
     const auto ageOf = [&](int i, float speed) {
-      const float lives = input.seconds * speed + 0.618F * static_cast<float>(i) + 0.37F * static_cast<float>(i % 13);
+      const float lives = input.seconds * speed + 0.7549F * static_cast<float>(i);
       return lives - static_cast<float>(static_cast<int>(lives));
     };
     flames.clear();

@@ -32,6 +32,24 @@ struct Arms {
   MIDGE_INLINE int32_t reachY() const { return magnitude(rightY) + magnitude(downY); }
 };
 
+/// For a billboard with perspective. Values 1 and 2 are u and v.
+template <Blend kBlend>
+struct SlantedShader : FragmentShader {
+  static constexpr DepthUse kDepthUse = kBlend == Blend::kOpaque ? DepthUse::kWrite : DepthUse::kTest;
+  static constexpr int kValues = 3;
+  const Stamp& stamp;
+  const Cell& cell;
+  uint32_t seed;
+
+  MIDGE_INLINE bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& pixel) const {
+    return stamp.paint<kBlend>(heldTo(values[1], cell.low[0], cell.high[0]),
+                               heldTo(values[2], cell.low[1], cell.high[1]),
+                               kBlend == Blend::kOpaque ? 0 : grain(seed).at(x, y) >> 27, pixel);
+  }
+};
+
+constexpr uint16_t kWhiteTexel = 0xFFFF;
+
 }  // namespace
 
 Status BillboardPainter::check(const BillboardLook& look) {
@@ -44,6 +62,7 @@ Status BillboardPainter::check(const BillboardLook& look) {
 
 BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
     : view_(view),
+      clipper_(view),
       aspect_(look.aspect),
       aspectQ16_(static_cast<int32_t>(look.aspect * 65536)),
       subpixelsPerUnit_(view.pixelsPerUnit * 16),
@@ -60,7 +79,10 @@ BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
     right_ = PlaneClipper::directionOf(view, level != Vector3() ? level : Vector3(1, 0, 0));
     up_ = PlaneClipper::directionOf(view, {0, 1, 0});
   }
-  if (!hasTexture_) return;
+  if (!hasTexture_) {
+    reader_.texels = &kWhiteTexel;
+    return;
+  }
   reader_ = TexelReader(*look.texture);
   cellSize_[0] = look.texture->width / look.columns << (reader_.grid.columnShift - 16);
   cellSize_[1] = look.texture->height / look.rows << (reader_.grid.rowShift - 16);
@@ -122,11 +144,10 @@ MIDGE_NOINLINE BillboardPainter::Outcome BillboardPainter::placeSlanted(const Bi
                                                                         Extent& extent) const {
   Vector3 corners[4];
   findCorners(billboard, corners);
-  const PlaneClipper clipper(view_);
   Extent own;
   for (int last = 2; last < 4; ++last) {
     CutPolygon polygon;
-    if (!clipper.cut(corners[0], corners[last - 1], corners[last], polygon)) return Outcome::kInvalid;
+    if (!clipper_.cut(corners[0], corners[last - 1], corners[last], polygon)) return Outcome::kInvalid;
     own.add(polygon);
   }
   own = own.cutTo(view_.frame);
@@ -136,7 +157,7 @@ MIDGE_NOINLINE BillboardPainter::Outcome BillboardPainter::placeSlanted(const Bi
   return Outcome::kShown;
 }
 
-MIDGE_INLINE BillboardPainter::Cell BillboardPainter::cellOf(uint32_t frame) const {
+MIDGE_INLINE Cell BillboardPainter::cellOf(uint32_t frame) const {
   const int32_t u = asSigned(frame % columns_) * cellSize_[0];
   const int32_t v = asSigned(frame / columns_) * cellSize_[1];
   // One step in from each side, so that no rounding reaches the next frame.
@@ -145,7 +166,11 @@ MIDGE_INLINE BillboardPainter::Cell BillboardPainter::cellOf(uint32_t frame) con
 
 void BillboardPainter::paint(const Canvas& canvas, const Target& target, const Billboard& billboard,
                              const Spot& spot) const {
-  if (MIDGE_UNLIKELY(spot.halfWidth == 0)) return paintSlanted(canvas, target, billboard);
+  const int32_t depth = depthQ14At(canvas.depthRange, floatFromBits(spot.order | 1U << (kOrderShift - 1))) >> 14;
+  // The fog pass is still to come for opaque ones.
+  const Haze haze = hazeAt(isBlended() ? fogOf(canvas) : nullptr, depth);
+  const uint32_t seed = bitsOf(billboard.position.x) ^ bitsOf(billboard.position.y) >> 3 ^ spot.order >> 7;
+  if (MIDGE_UNLIKELY(spot.halfWidth == 0)) return paintSlanted(canvas, target, billboard, haze, seed);
   const Arms arms(billboard, spot.halfWidth, aspectQ16_);
   const auto corner = [&](int32_t across, int32_t down) MIDGE_INLINE_LAMBDA {
     return ScreenPoint{static_cast<int16_t>(spot.x + across * arms.rightX + down * arms.downX),
@@ -161,51 +186,43 @@ void BillboardPainter::paint(const Canvas& canvas, const Target& target, const B
   quad.corners[3] = topRight;
   if (!traceQuad(target, quad)) return;
 
-  const uint32_t depth = wrapping((depthQ14At(canvas.depthRange, floatFromBits(spot.order)) >> 14) + kDepthBias);
-  // The fog pass is still to come for opaque ones.
-  const FogTable* fog = isBlended() ? fogOf(canvas) : nullptr;
-  const Haze haze = fog != nullptr ? Haze{fog->amountAt(depth), fog->pixel} : Haze();
-  if (!hasTexture_) return fillSpansAt(target, quad, Ink(billboard.color, billboard.alpha, blend_, haze), depth);
+  const uint32_t stored = wrapping(depth + kDepthBias);
+  if (!hasTexture_) {
+    const Ink ink(billboard.color, billboard.alpha, blend_, haze);
+    return isBlended() ? fillSpansBehind(target, quad, ink, {stored << 16, 0, 0})
+                       : fillSpansSolid(target, quad, ink, stored);
+  }
 
   const Cell cell = cellOf(billboard.frame);
   const auto stamp = [&](const auto& setup) MIDGE_INLINE_LAMBDA {
-    const ValuePlane planes[3] = {{depth << 16, 0, 0},
+    const ValuePlane planes[4] = {{stored << 16, 0, 0},
                                   setup.template fit<16>(cell.low[0], cell.high[0], cell.low[0]),
-                                  setup.template fit<16>(cell.low[1], cell.low[1], cell.high[1])};
+                                  setup.template fit<16>(cell.low[1], cell.low[1], cell.high[1]),
+                                  grain(seed)};
     stampSpansAt(target, quad, Stamp(reader_, blend_, billboard.color, billboard.alpha, haze), planes);
   };
   if (MIDGE_LIKELY((arms.reachX() | arms.reachY()) < kSmallSpan * 8))
     return stamp(SmallSetup(topLeft, topRight, topLeft, bottomLeft));
-  const auto wide = [](ScreenPoint point) { return WideVertex{point.x, point.y, 0, 0, 0, {}, 0}; };
-  stamp(WideSetup({wide(topLeft), wide(topRight), wide(bottomLeft)}));
+  stamp(wideSetup(topLeft, topRight, bottomLeft));
 }
 
 MIDGE_NOINLINE void BillboardPainter::paintSlanted(const Canvas& canvas, const Target& target,
-                                                   const Billboard& billboard) const {
+                                                   const Billboard& billboard, const Haze& haze, uint32_t seed) const {
   Vector3 corners[4];
   findCorners(billboard, corners);
-  const Cell cell = hasTexture_ ? cellOf(billboard.frame) : Cell{};
-  const Mix mix{&target,
-                isBlended() ? fogOf(canvas) : nullptr,
-                blend_,
-                Coat::kPlain,
-                false,
-                hasTexture_,
-                reader_,
-                {cell.low[0], cell.low[1]},
-                {cell.high[0], cell.high[1]}};
-  CornerValues values[4];
-  for (int i = 0; i < 4; ++i) {
-    values[i] = {billboard.color, billboard.alpha, wrapping(i == 1 || i == 2 ? cell.high[0] : cell.low[0]),
-                 wrapping(i >= 2 ? cell.high[1] : cell.low[1])};
-  }
-  const PlaneClipper clipper(view_);
+  const Cell cell = hasTexture_ ? cellOf(billboard.frame) : Cell{{0, 0}, {0, 0}};
+  const Stamp stamp(reader_, blend_, billboard.color, billboard.alpha, haze);
+  const int32_t low[2] = {cell.low[0] << 14, cell.low[1] << 14};
+  const int32_t high[2] = {cell.high[0] << 14, cell.high[1] << 14};
+  const int32_t values[4][2] = {{low[0], low[1]}, {high[0], low[1]}, {high[0], high[1]}, {low[0], high[1]}};
   for (int last = 2; last < 4; ++last) {
     CutPolygon polygon;
-    clipper.cut(corners[0], corners[last - 1], corners[last], polygon);
-    polygon.setDepths(canvas.depthRange);
-    const Varyings varyings{{values[0].values, values[last - 1].values, values[last].values}};
-    isBlended() ? mixBehind(mix, polygon, varyings) : mixOpaque(mix, polygon, varyings);
+    clipper_.cut(corners[0], corners[last - 1], corners[last], polygon);
+    const Varyings varyings{{values[0], values[last - 1], values[last]}};
+    const auto draw = [&](const auto& shader) { drawPolygon(target, polygon, canvas.depthRange, varyings, shader); };
+    if (blend_ == Blend::kOpaque) draw(SlantedShader<Blend::kOpaque>{{}, stamp, cell, seed});
+    if (blend_ == Blend::kAlpha) draw(SlantedShader<Blend::kAlpha>{{}, stamp, cell, seed});
+    if (blend_ == Blend::kAdditive) draw(SlantedShader<Blend::kAdditive>{{}, stamp, cell, seed});
   }
 }
 

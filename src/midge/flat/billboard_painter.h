@@ -9,6 +9,12 @@ namespace midge::detail {
 /// A spot's order has this many low bits clear. What is left is as fine as the depth buffer, and sorts in three passes.
 constexpr int32_t kOrderShift = 8;
 
+/// A frame's first and last u or v, in 16 bits.
+struct Cell {
+  int32_t low[2];
+  int32_t high[2];
+};
+
 class BillboardPainter {
  public:
   static Status check(const BillboardLook& look);
@@ -23,19 +29,15 @@ class BillboardPainter {
   bool isBlended() const { return blend_ != Blend::kOpaque; }
 
  private:
-  /// A frame's first and last u or v, in 16 bits.
-  struct Cell {
-    int32_t low[2];
-    int32_t high[2];
-  };
-
   Cell cellOf(uint32_t frame) const;
   /// Top left, top right, bottom right, bottom left.
   void findCorners(const Billboard& billboard, Vector3 (&corners)[4]) const;
   Outcome placeSlanted(const Billboard& billboard, Spot& spot, Extent& extent) const;
-  void paintSlanted(const Canvas& canvas, const Target& target, const Billboard& billboard) const;
+  void paintSlanted(const Canvas& canvas, const Target& target, const Billboard& billboard, const Haze& haze,
+                    uint32_t seed) const;
 
   const View& view_;
+  PlaneClipper clipper_;
   TexelReader reader_{};
   // A unit to the right and up, for a PlaneClipper.
   Vector3 right_;

@@ -43,32 +43,72 @@ class WorldShapes final : public Drawable {
       list_.draw(canvas.target(), [&](uint32_t triangle, Coat coat) {
         if (pass != 0 && coat == Coat::kMark) return;
         mix.coat = pass != 0 ? Coat::kDepth : coat;
+        const ShapeList::Corners corners = list_.cornersOf(triangle);
+        if (mix.coat == Coat::kDepth && !isSolid(corners, mix.blend)) return;
+        const bool isPlain = corners.isFlat && (mix.coat == Coat::kPlain || mix.coat == Coat::kDepth);
+        if (isPlain && paintPlainly(corners, mix, canvas.depthRange)) return;
         for (uint32_t half = 0; half < list_.stride(triangle); ++half) paint(triangle + half, mix, canvas.depthRange);
       });
     }
   }
 
  private:
-  bool cut(uint32_t triangle, CutPolygon& polygon) const {
-    const auto point = [&](uint32_t i) {
-      const Vector2 position = list_.corner(triangle, i).position;
-      return origin_ + axes_[0] * position.x + axes_[1] * position.y;
-    };
-    return clipper_.cut(point(0), point(1), point(2), polygon);
+  MIDGE_INLINE Vector3 pointOf(const ShapeVertex& vertex) const {
+    return origin_ + axes_[0] * vertex.position.x + axes_[1] * vertex.position.y;
+  }
+  MIDGE_NOINLINE bool cut(uint32_t triangle, CutPolygon& polygon) const {
+    return clipper_.cut(pointOf(list_.corner(triangle, 0)), pointOf(list_.corner(triangle, 1)),
+                        pointOf(list_.corner(triangle, 2)), polygon);
+  }
+  MIDGE_INLINE bool isSolid(const ShapeList::Corners& corners, Blend blend) const {
+    const auto alpha = [&](int i) MIDGE_INLINE_LAMBDA { return list_.alphaOf(*corners.v[i]); };
+    return blend == Blend::kOpaque || (alpha(0) & alpha(1) & alpha(2) & alpha(3)) == 255;
   }
 
-  MIDGE_NOINLINE void paint(uint32_t triangle, const Mix& mix, const DepthRange& depthRange) const {
-    CornerValues values[3];
-    uint32_t leastAlpha = 255;
-    for (uint32_t i = 0; i < 3; ++i) {
-      values[i] = list_.valuesOf(list_.corner(triangle, i));
-      leastAlpha = lesser(leastAlpha, list_.alphaOf(list_.corner(triangle, i)));
+  /// The short way, for one colour. False if the polygon is large, has to be cut, or is unevenly fogged.
+  MIDGE_NOINLINE bool paintPlainly(const ShapeList::Corners& corners, const Mix& mix, const DepthRange& range) const {
+    SmallQuad quad;
+    int32_t depths[4];
+    int32_t nearest = 0;
+    int32_t farthest = kDepthRange;
+    for (int i = 0; i < 4; ++i) {
+      PlaneCorner corner;
+      if (!clipper_.project(pointOf(*corners.v[i]), corner)) return false;
+      quad.corners[i] = corner.at;
+      depths[i] = depthQ14At(range, corner.distance) >> 14;
+      nearest = greater(nearest, depths[i]);
+      farthest = lesser(farthest, depths[i]);
     }
-    if (mix.coat == Coat::kDepth && mix.blend != Blend::kOpaque && leastAlpha != 255) return;
+    const Haze haze = mix.coat == Coat::kPlain ? hazeAt(mix.fog, nearest) : Haze();
+    if (!isSmall(quad.corners) || (mix.coat == Coat::kPlain && hazeAt(mix.fog, farthest).amount != haze.amount))
+      return false;
+    const SmallQuad given = quad;
+    if (!traceQuad(*mix.target, quad)) return true;
+    const auto& at = given.corners;
+    const ValuePlane depth = biased(
+        SmallSetup(at[0], at[2], at[1], at[3]).risingDepth(depths[0], depths[2] - depths[0], depths[3] - depths[1]),
+        nearest, farthest, depthBias_);
+    if (mix.coat == Coat::kDepth) {
+      writeDepths(*mix.target, quad, depth);
+    } else {
+      fillSpansBehind(*mix.target, quad, Ink(corners.v[0]->color, list_.alphaOf(*corners.v[0]), mix.blend, haze),
+                      depth);
+    }
+    return true;
+  }
+
+  MIDGE_NOINLINE void paint(uint32_t triangle, const Mix& mix, const DepthRange& range) const {
     CutPolygon polygon;
     cut(triangle, polygon);
-    polygon.setDepths(depthRange);
-    mixBehind(mix, polygon, {{values[0].values, values[1].values, values[2].values}, depthBias_});
+    if (mix.coat == Coat::kMark) {
+      for (int last = 2; last < polygon.count; ++last) {
+        if (SmallQuad quad; traceFan(*mix.target, polygon, last, quad)) markSpans(*mix.target, quad);
+      }
+      return;
+    }
+    CornerValues values[3];
+    for (uint32_t i = 0; i < 3; ++i) values[i] = list_.valuesOf(list_.corner(triangle, i));
+    mixBehind(mix, polygon, range, {{values[0].values, values[1].values, values[2].values}, depthBias_});
   }
 
   ShapeList list_;

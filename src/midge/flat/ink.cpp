@@ -27,37 +27,45 @@ struct MarkShader : FragmentShader {
   }
 };
 
+struct DepthShader : FragmentShader {
+  static constexpr DepthUse kDepthUse = DepthUse::kTest;
+  static constexpr int kValues = 1;
+  const Target* target;
+
+  MIDGE_INLINE bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& /*pixel*/) const {
+    target->row(y).depths[x] = static_cast<uint16_t>(values[0] >> 16);
+    return false;
+  }
+};
+
 template <Blend kBlend, DepthUse kUse>
 struct StampShader : FragmentShader {
   static constexpr DepthUse kDepthUse = kUse;
-  static constexpr int kValues = 3;
-  const Stamp stamp;
+  static constexpr int kValues = 4;
+  const Stamp& stamp;
 
   MIDGE_INLINE bool fragment(const uint32_t* values, int32_t /*x*/, int32_t /*y*/, uint32_t& pixel) const {
-    uint32_t texel;
-    uint32_t alpha = kBlend == Blend::kOpaque ? 256 : stamp.alpha;
-    if (!stamp.reader.read(values[1], values[2], texel, alpha)) return false;
-    if (stamp.isTinted) texel = stamp.tint.of(texel);
-    const uint32_t share = (alpha + 4) >> 3;
-    if constexpr (kBlend == Blend::kAdditive) {
-      pixel = added(pixel, unspread(spread(texel) * share));
-    } else {
-      pixel = kBlend == Blend::kOpaque || share == 32 ? texel : mixed(pixel, texel, share);
-    }
-    return kBlend != Blend::kOpaque || alpha >= 128;
+    return stamp.paint<kBlend>(values[1], values[2], values[3] >> 27, pixel);
   }
 };
 
 template <class Shader>
 MIDGE_NOINLINE void drawLevel(const Target& target, const PolygonHead& polygon, const Shader shader,
                               uint32_t depth = 0) {
-  drawSpans(target, polygon, shader, {{depth << 16, 0, 0}});
+  drawSpans(Target(target), polygon, shader, {{depth << 16, 0, 0}});
+}
+
+template <class Shader>
+MIDGE_NOINLINE void drawSloped(const Target& target, const PolygonHead& polygon, const Shader shader,
+                               const ValuePlane& depth) {
+  drawSpans(Target(target), polygon, shader, {depth});
 }
 
 template <Blend kBlend, DepthUse kUse>
 MIDGE_NOINLINE void drawStamp(const Target& target, const PolygonHead& polygon, const Stamp& stamp,
-                              const ValuePlane (&planes)[3]) {
-  drawSpans(target, polygon, StampShader<kBlend, kUse>{{}, stamp}, {{planes[0].origin, 0, 0}, planes[1], planes[2]});
+                              const ValuePlane (&planes)[4]) {
+  drawSpans(target, polygon, StampShader<kBlend, kUse>{{}, stamp},
+            {{planes[0].origin, 0, 0}, planes[1], planes[2], planes[3]});
 }
 
 }  // namespace
@@ -103,6 +111,8 @@ Ink::Ink(Color own, uint32_t alpha, Blend wanted, const Haze& haze) : blend(want
   const uint32_t share = (toQ8(alpha) + 4) >> 3;
   if (wanted == Blend::kAdditive) {
     color = unspread(spread(color) * share);
+  } else if (wanted == Blend::kAlpha && alpha == 255) {
+    blend = Blend::kOpaque;
   } else if (wanted == Blend::kAlpha) {
     color = spread(color) * share;
     kept = 32 - share;
@@ -147,22 +157,30 @@ void markSpans(const Target& target, const PolygonHead& polygon) {
   drawLevel(target, polygon, MarkShader{{}, {&target}});
 }
 
-void fillSpansAt(const Target& target, const PolygonHead& polygon, const Ink& ink, uint32_t depth) {
+void fillSpansBehind(const Target& target, const PolygonHead& polygon, const Ink& ink, const ValuePlane& depth) {
   if (ink.blend == Blend::kAlpha)
-    return drawLevel(target, polygon, InkShader<Blend::kAlpha, DepthUse::kTest>(ink), depth);
+    return drawSloped(target, polygon, InkShader<Blend::kAlpha, DepthUse::kTest>(ink), depth);
   if (ink.blend == Blend::kAdditive)
-    return drawLevel(target, polygon, InkShader<Blend::kAdditive, DepthUse::kTest>(ink), depth);
+    return drawSloped(target, polygon, InkShader<Blend::kAdditive, DepthUse::kTest>(ink), depth);
+  drawSloped(target, polygon, InkShader<Blend::kOpaque, DepthUse::kTest>(ink), depth);
+}
+
+void fillSpansSolid(const Target& target, const PolygonHead& polygon, const Ink& ink, uint32_t depth) {
   drawLevel(target, polygon, InkShader<Blend::kOpaque, DepthUse::kWrite>(ink), depth);
 }
 
-void stampSpans(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[3]) {
+void writeDepths(const Target& target, const PolygonHead& polygon, const ValuePlane& depth) {
+  drawSloped(target, polygon, DepthShader{{}, &target}, depth);
+}
+
+void stampSpans(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]) {
   if (stamp.blend == Blend::kAlpha) return drawStamp<Blend::kAlpha, DepthUse::kNone>(target, polygon, stamp, planes);
   if (stamp.blend == Blend::kAdditive)
     return drawStamp<Blend::kAdditive, DepthUse::kNone>(target, polygon, stamp, planes);
   drawStamp<Blend::kOpaque, DepthUse::kNone>(target, polygon, stamp, planes);
 }
 
-void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[3]) {
+void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]) {
   if (stamp.blend == Blend::kAlpha) return drawStamp<Blend::kAlpha, DepthUse::kTest>(target, polygon, stamp, planes);
   if (stamp.blend == Blend::kAdditive)
     return drawStamp<Blend::kAdditive, DepthUse::kTest>(target, polygon, stamp, planes);

@@ -29,6 +29,22 @@ MIDGE_INLINE bool cutTo(const Target& target, const PixelRect& pixels, Target& p
 
 /// Orders a convex quad's corners, traces it and cuts it to the target's sides. False if it has nothing there.
 bool traceQuad(const Target& target, SmallQuad& quad);
+/// Whether points are close enough together for a SmallSetup.
+template <class Point, int kCount>
+MIDGE_INLINE bool isSmall(const Point (&points)[kCount]) {
+  int32_t low[2] = {points[0].x, points[0].y};
+  int32_t high[2] = {low[0], low[1]};
+  unrolled<kCount - 1>([&](int i) MIDGE_INLINE_LAMBDA {
+    low[0] = lesser<int32_t>(low[0], points[i + 1].x);
+    low[1] = lesser<int32_t>(low[1], points[i + 1].y);
+    high[0] = greater<int32_t>(high[0], points[i + 1].x);
+    high[1] = greater<int32_t>(high[1], points[i + 1].y);
+  });
+  return ((high[0] - low[0]) | (high[1] - low[1])) < kSmallSpan * 16;
+}
+MIDGE_INLINE WideSetup wideSetup(ScreenPoint a, ScreenPoint b, ScreenPoint c) {
+  return WideSetup({{a.x, a.y, 0, 0, 0, {}, 0}, {b.x, b.y, 0, 0, 0, {}, 0}, {c.x, c.y, 0, 0, 0, {}, 0}});
+}
 /// Traces all of a target.
 PolygonHead traceWhole(const Target& target);
 
@@ -54,16 +70,12 @@ struct Marks {
 
 /// One colour, ready to blend.
 struct Ink {
-  Blend blend;
+  Blend blend;     ///< kOpaque also for alpha that hides everything.
   uint32_t color;  ///< RGB565, times its opacity if additive. For kAlpha it is spread and times its 32nds.
   uint32_t kept;   ///< For kAlpha, the 32nds of what is beneath.
 
   Ink() = default;
-  Ink(Color own, uint32_t alpha, Blend wanted, const Haze& haze = {});
-  /// For the screen, where alpha that hides everything needs no blending.
-  static Ink inFront(Color own, uint32_t alpha, Blend wanted = Blend::kAlpha) {
-    return {own, alpha, wanted == Blend::kAlpha && alpha == 255 ? Blend::kOpaque : wanted};
-  }
+  Ink(Color own, uint32_t alpha, Blend wanted = Blend::kAlpha, const Haze& haze = {});
 };
 
 template <Blend kBlend, DepthUse kUse>
@@ -131,6 +143,7 @@ struct Tint {
 struct Stamp {
   TexelReader reader;
   Tint tint;
+  uint32_t white;  ///< What the tint makes of it. Many sprites have no other colour.
   uint32_t alpha;  ///< With 256 as full.
   Blend blend;
   bool isTinted;
@@ -138,19 +151,45 @@ struct Stamp {
   MIDGE_INLINE Stamp(const TexelReader& texture, Blend wanted, Color color, uint32_t opacity, const Haze& haze = {})
       : reader(texture),
         tint(color, wanted, haze),
+        white(tint.of(0xFFFF)),
         alpha(toQ8(opacity)),
         blend(wanted),
-        isTinted(color != Color::white() || haze.amount != 0) {}
+        isTinted(white != 0xFFFF || haze.amount != 0) {}
+
+  /// `rounding` is in 32nds.
+  template <Blend kBlend>
+  MIDGE_INLINE bool paint(uint32_t u, uint32_t v, uint32_t rounding, uint32_t& pixel) const {
+    uint32_t texel;
+    uint32_t cover = kBlend == Blend::kOpaque ? 256 : alpha;
+    if (!reader.read(u, v, texel, cover)) return false;
+    texel = texel == 0xFFFF ? white : isTinted ? tint.of(texel) : texel;
+    const uint32_t share = (cover + 4) >> 3;
+    if constexpr (kBlend == Blend::kAdditive) {
+      pixel = added(pixel, unspread(spread(texel) * share, rounding));
+    } else {
+      pixel = kBlend == Blend::kOpaque ? texel : mixed(pixel, texel, share, rounding);
+    }
+    return kBlend != Blend::kOpaque || cover >= 128;
+  }
 };
+
+/// Thresholds for rounding, in the top five bits. Faint layers that all rounded to the nearest would add up to nothing,
+/// or to green alone, so each gets its own `seed`. The steps are the R2 sequence's, which spreads them evenly.
+MIDGE_INLINE constexpr ValuePlane grain(uint32_t seed) { return {seed * 0x9E37'79B9U, 0xC13F'A9A9U, 0x91E1'0DA5U}; }
+constexpr ValuePlane kNoGrain{1U << 31, 0, 0};
 
 // Each draws the spans that were last traced.
 /// In front of everything, and with `marks` only where it can take one.
 void fillSpans(const Target& target, const PolygonHead& polygon, const Ink& ink, const Marks* marks = nullptr);
+/// Where no surface is nearer.
+void fillSpansBehind(const Target& target, const PolygonHead& polygon, const Ink& ink, const ValuePlane& depth);
+/// As an opaque surface at one depth.
+void fillSpansSolid(const Target& target, const PolygonHead& polygon, const Ink& ink, uint32_t depth);
 void markSpans(const Target& target, const PolygonHead& polygon);
-/// At one stored depth. Opaque ink writes it.
-void fillSpansAt(const Target& target, const PolygonHead& polygon, const Ink& ink, uint32_t depth);
-/// The same two for a texture. The planes are depth, which must be level, u and v.
-void stampSpans(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[3]);
-void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[3]);
+/// Leaves the colours as they are.
+void writeDepths(const Target& target, const PolygonHead& polygon, const ValuePlane& depth);
+/// In front of everything, or at one depth. The planes are depth, u, v and grain.
+void stampSpans(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]);
+void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]);
 
 }  // namespace midge::detail

@@ -69,7 +69,7 @@ class SpritePass final : public OverlayPass {
  private:
   void draw(const Target& target) const override {
     const Stamp stamp(reader_, blend_, tint_, opacity_);
-    stampSpans(target, traceWhole(target), stamp, {{}, {u_.origin, u_.step, 0}, {v_.origin, 0, v_.step}});
+    stampSpans(target, traceWhole(target), stamp, {{}, {u_.origin, u_.step, 0}, {v_.origin, 0, v_.step}, kNoGrain});
   }
 
   TexelReader reader_;
@@ -95,7 +95,7 @@ using detail::Submissions;
 void Overlay::rectangle(const Rect& area, Color color, uint8_t opacity) {
   renderer_.extend([&](Submissions& submissions, FrameStats& /*stats*/) {
     if (PixelRect pixels; opacity != 0 && visiblePixels(area, clip_, submissions.view.frame, pixels))
-      submissions.addPass<detail::RectanglePass>(BandPass::kOverlay, pixels, detail::Ink::inFront(color, opacity));
+      submissions.addPass<detail::RectanglePass>(BandPass::kOverlay, pixels, detail::Ink(color, opacity));
     return Status();
   });
 }

@@ -15,7 +15,7 @@ class LinePass final : public OverlayPass {
   LinePass(const PixelRect& pixels, const TextStyle& style, int32_t pen, int32_t top, uint32_t count)
       : OverlayPass(pixels),
         font_(*style.font),
-        ink_(Ink::inFront(style.color, style.opacity)),
+        ink_(Ink(style.color, style.opacity)),
         pen_(pen),
         top_(top),
         count_(static_cast<uint16_t>(count)),

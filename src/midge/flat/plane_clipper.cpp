@@ -8,10 +8,16 @@ namespace {
 
 constexpr int kPlanes = 6;
 
+/// x, y, distance and the two weights.
 struct Corner {
-  Vector3 point;
-  Vector2 weights;
+  float values[5];
+
+  Vector3 point() const { return {values[0], values[1], values[2]}; }
 };
+
+MIDGE_INLINE int16_t snapped(float subpixels) {
+  return static_cast<int16_t>(static_cast<int32_t>(subpixels + 32768.5F) - 32768);
+}
 
 Vector3 inSubpixels(const View& view, const Vector3& clip) {
   const float scale = view.perspective ? 32768 : 32768 / view.flatW;
@@ -42,56 +48,103 @@ MIDGE_INLINE float PlaneClipper::inside(int plane, const Vector3& point) const {
   return (perspective_ ? limit * point.z : limit) + ((plane & 1) != 0 ? side : -side);
 }
 
+bool PlaneClipper::project(const Vector3& point, PlaneCorner& corner) const {
+  if (!(point.z > near_ && point.z < far_)) return false;
+  const float scale = perspective_ ? 1 / point.z : 1;
+  const float x = point.x * scale;
+  const float y = point.y * scale;
+  // The bits of floats without a sign are in their order, with NaN last.
+  if (bitsOf(__builtin_fabsf(x)) > bitsOf(limits_[0]) || bitsOf(__builtin_fabsf(y)) > bitsOf(limits_[1])) return false;
+  corner.at = {snapped(x), snapped(y)};
+  corner.distance = point.z;
+  return true;
+}
+
 bool PlaneClipper::cut(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const {
+  PlaneCorner* corners = polygon.corners;
+  polygon.isWhole = project(a, corners[0]) && project(b, corners[1]) && project(c, corners[2]);
+  if (!polygon.isWhole) return cutSlowly(a, b, c, polygon);
+  polygon.count = 3;
+  unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+    corners[i].weights[0] = i == 1 ? kWholeWeight : 0;
+    corners[i].weights[1] = i == 2 ? kWholeWeight : 0;
+  });
+  return true;
+}
+
+MIDGE_NOINLINE bool PlaneClipper::cutSlowly(const Vector3& a, const Vector3& b, const Vector3& c,
+                                            CutPolygon& polygon) const {
   polygon.count = 0;
-  Corner buffers[2][CutPolygon::kMaxCorners] = {{{a, {0, 0}}, {b, {1, 0}}, {c, {0, 1}}}};
+  Corner buffers[2][CutPolygon::kMaxCorners];
   Corner* corners = buffers[0];
-  uint32_t outside = 0;
-  for (int i = 0; i < 3; ++i) {
-    const Vector3& point = corners[i].point;
-    if (greater(exponentAbove(point.x), greater(exponentAbove(point.y), exponentAbove(point.z))) > 100) return false;
-    unrolled<kPlanes>([&](int plane) MIDGE_INLINE_LAMBDA { outside |= inside(plane, point) < 0 ? 1U : 0U; });
+  corners[0] = {{a.x, a.y, a.z, 0, 0}};
+  corners[1] = {{b.x, b.y, b.z, 1, 0}};
+  corners[2] = {{c.x, c.y, c.z, 0, 1}};
+  for (int i = 0; i < 9; ++i) {
+    if (exponentAbove(corners[i / 3].values[i % 3]) > 100) return false;
   }
-  polygon.isWhole = outside == 0;
 
   int count = 3;
-  for (int plane = 0; !polygon.isWhole && plane < kPlanes && count >= 3; ++plane) {
-    Corner* const kept = buffers[~plane & 1];
+  for (int plane = 0; plane < kPlanes && count >= 3; ++plane) {
+    float distances[CutPolygon::kMaxCorners];
+    uint32_t signs = 0;
+    for (int i = 0; i < count; ++i) signs |= bitsOf(distances[i] = inside(plane, corners[i].point()));
+    if (asSigned(signs) >= 0) continue;
+    Corner* const kept = buffers[corners == buffers[0] ? 1 : 0];
     int keptCount = 0;
     for (int i = 0, previous = count - 1; i < count && keptCount < CutPolygon::kMaxCorners; previous = i++) {
-      const float here = inside(plane, corners[i].point);
-      const float before = inside(plane, corners[previous].point);
-      if ((here < 0) != (before < 0)) {
+      const bool isInside = distances[i] >= 0;
+      if (isInside != (distances[previous] >= 0)) {
         // Measured from the inner end, so that both triangles on an edge cut it at the same point.
-        const Corner& inner = corners[here < 0 ? previous : i];
-        const Corner& outer = corners[here < 0 ? i : previous];
-        const float share = here < 0 ? before / (before - here) : here / (here - before);
-        kept[keptCount++] = {inner.point + (outer.point - inner.point) * share,
-                             inner.weights + (outer.weights - inner.weights) * share};
+        const int inner = isInside ? i : previous;
+        const int outer = isInside ? previous : i;
+        const float share = distances[inner] / (distances[inner] - distances[outer]);
+        for (int k = 0; k < 5; ++k)
+          kept[keptCount].values[k] =
+              corners[inner].values[k] + (corners[outer].values[k] - corners[inner].values[k]) * share;
+        ++keptCount;
       }
-      if (here >= 0 && keptCount < CutPolygon::kMaxCorners) kept[keptCount++] = corners[i];
+      if (isInside && keptCount < CutPolygon::kMaxCorners) kept[keptCount++] = corners[i];
     }
     corners = kept;
     count = keptCount;
   }
 
   for (int i = 0; count >= 3 && i < count; ++i) {
-    const Corner& corner = corners[i];
-    const float distance = polygon.distances[i] = __builtin_fabsf(within(corner.point.z, near_, far_));
+    const float* values = corners[i].values;
+    const float distance = __builtin_fabsf(within(values[2], near_, far_));
     const float scale = perspective_ ? 1 / distance : 1;
-    const auto snapped = [&](int axis) {
-      const float at = within(corner.point[axis] * scale, -limits_[axis], limits_[axis]);
-      return static_cast<int16_t>(static_cast<int32_t>(at + 32768.5F) - 32768);
-    };
-    const auto weight = [](float share) { return toQ30(share) >> 6; };
-    polygon.corners[polygon.count++] = {
-        snapped(0), snapped(1), 1 << 24, weight(corner.weights.x), weight(corner.weights.y), {}, 0};
+    const auto along = [&](int axis) { return snapped(within(values[axis] * scale, -limits_[axis], limits_[axis])); };
+    polygon.corners[polygon.count++] = {{along(0), along(1)}, distance, {toQ30(values[3]) >> 6, toQ30(values[4]) >> 6}};
   }
   return true;
 }
 
-void CutPolygon::setDepths(const DepthRange& range) {
-  for (int i = 0; i < count; ++i) corners[i].depthQ14 = depthQ14At(range, distances[i]);
+bool FanTriangle::set(const Target& target, const CutPolygon& polygon, int last, const DepthRange& range,
+                      const Varyings& values) {
+  const PlaneCorner& a = polygon.corners[0];
+  const auto area = doubleArea<int64_t>(a.at, polygon.corners[last - 1].at, polygon.corners[last].at);
+  const int second = area > 0 ? 2 : 1;
+  const PlaneCorner* const corners[3] = {&a, &polygon.corners[last - 2 + second], &polygon.corners[last + 1 - second]};
+  const ScreenPoint at[3] = {a.at, corners[1]->at, corners[2]->at};
+  const int32_t top = greater(firstPixel(lesser(at[0].y, lesser(at[1].y, at[2].y))), target.top);
+  const int32_t bottom = firstPixel(greater(at[0].y, greater(at[1].y, at[2].y)));
+  if (top >= bottom || top >= target.bottom || area == 0) return false;
+  isSmall = polygon.isWhole && detail::isSmall(at) && lesser(at[0].x, lesser(at[1].x, at[2].x)) >= target.left * 16 &&
+            greater(at[0].x, greater(at[1].x, at[2].x)) <= target.right * 16;
+  PolygonHead& head = isSmall ? static_cast<PolygonHead&>(small) : wide;
+  head.top = static_cast<int16_t>(top);
+  head.bottom = static_cast<int16_t>(bottom);
+  for (int i = 0; i < 3; ++i) {
+    const int32_t depthQ14 = depthQ14At(range, corners[i]->distance);
+    if (isSmall) {
+      small.corners[i] = {at[i].x, at[i].y, static_cast<uint16_t>(depthQ14 >> 14), 0, 0};
+    } else {
+      wide.corners[i] = {at[i].x, at[i].y, depthQ14, corners[i]->weights[0], corners[i]->weights[1], {}, 0};
+    }
+  }
+  varyings = {{values.corners[0], values.corners[second], values.corners[3 - second]}, values.depthBias};
+  return true;
 }
 
 int32_t depthQ14At(const DepthRange& range, float distance) {
@@ -106,9 +159,10 @@ int32_t depthQ14At(const DepthRange& range, float distance) {
 void Extent::add(const CutPolygon& polygon) {
   Extent own;
   for (int i = 0; i < polygon.count; ++i) {
-    const int32_t x = firstPixel(polygon.corners[i].x);
-    const int32_t y = firstPixel(polygon.corners[i].y);
-    own.add(Extent{x, x, y, y, bitsOf(polygon.distances[i]), bitsOf(polygon.distances[i])});
+    const PlaneCorner& corner = polygon.corners[i];
+    const int32_t x = firstPixel(corner.at.x);
+    const int32_t y = firstPixel(corner.at.y);
+    own.add(Extent{x, x, y, y, bitsOf(corner.distance), bitsOf(corner.distance)});
   }
   if (!own.isEmpty()) add(own);
 }

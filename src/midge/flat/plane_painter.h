@@ -7,16 +7,20 @@
 
 namespace midge::detail {
 
-/// What is left of a triangle. Each corner's `u` and `v` are the weights of the triangle's second and third.
+/// A corner that is within the clip planes.
+struct PlaneCorner {
+  ScreenPoint at;
+  float distance;
+  int32_t weights[2];  ///< Those of the second and third corners of the triangle that it was cut from.
+};
+
+/// What is left of a triangle.
 struct CutPolygon {
   static constexpr int kMaxCorners = 9;
 
-  int count = 0;
-  bool isWhole = true;
-  WideVertex corners[kMaxCorners];
-  float distances[kMaxCorners];
-
-  void setDepths(const DepthRange& range);
+  int count;
+  bool isWhole;
+  PlaneCorner corners[kMaxCorners];
 };
 
 /// Its points have x and y in sixteenths of a pixel and the distance in z. In perspective, x and y are times z.
@@ -32,8 +36,11 @@ class PlaneClipper {
 
   /// False if a number is too large or not finite.
   bool cut(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const;
+  /// Sets all but the weights. False if the point is not well inside.
+  bool project(const Vector3& point, PlaneCorner& corner) const;
 
  private:
+  bool cutSlowly(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const;
   float inside(int plane, const Vector3& point) const;
 
   float limits_[2] = {INT16_MAX, INT16_MAX};
@@ -74,6 +81,11 @@ struct Extent {
 /// The depth at a distance within the range, without the bias.
 int32_t depthQ14At(const DepthRange& range, float distance);
 
+/// For a depth without the bias, and a fog that may be null.
+MIDGE_INLINE Haze hazeAt(const FogTable* fog, int32_t depth) {
+  return fog != nullptr ? Haze{fog->amountAt(wrapping(depth + kDepthBias)), fog->pixel} : Haze();
+}
+
 /// A corner's values for the shaders below: red, green, blue, alpha, u and v, each with 2^30 as a little over full.
 struct CornerValues {
   int32_t values[6];
@@ -83,6 +95,19 @@ struct CornerValues {
       : values{color.r * (249 << 14),       color.g * (253 << 14), color.b * (249 << 14),
                asSigned(toQ8(alpha) << 22), asSigned(u << 14),     asSigned(v << 14)} {}
 };
+
+/// A pixel's u or v, which may have strayed, held to a range of 16 bits and made ready for a TexelReader.
+MIDGE_INLINE uint32_t heldTo(uint32_t value, int32_t low, int32_t high) {
+  return wrapping(within(asSigned(value) >> 14, low, high)) << 16;
+}
+
+/// Traces the triangle of a polygon's corners 0, `last` - 1 and `last`, as traceQuad does.
+MIDGE_INLINE bool traceFan(const Target& target, const CutPolygon& polygon, int last, SmallQuad& quad) {
+  quad.corners[0] = quad.corners[3] = polygon.corners[0].at;
+  quad.corners[1] = polygon.corners[last - 1].at;
+  quad.corners[2] = polygon.corners[last].at;
+  return traceQuad(target, quad);
+}
 
 /// What a pass over a shape does.
 enum class Coat : uint8_t {
@@ -101,42 +126,37 @@ struct Mix {
   bool dithers = false;
   bool hasTexture = false;
   TexelReader reader{};
-  int32_t lowUV[2] = {0, 0};  ///< With `highUV`, what u and v are held to, in 16 bits.
-  int32_t highUV[2] = {UINT16_MAX, UINT16_MAX};
-
-  void setTexture(const Texture* texture) {
-    hasTexture = texture != nullptr;
-    if (hasTexture) reader = TexelReader(*texture);
-  }
 };
 
-/// Calls `visit(triangle, isTurned)` for each of a polygon's triangles that has rows in the target. If it is turned,
-/// its last two corners have changed places.
-template <class Visit>
-MIDGE_INLINE void eachTriangle(const Target& target, const CutPolygon& polygon, const Visit& visit) {
-  for (int i = 2; i < polygon.count; ++i) {
-    const WideVertex& a = polygon.corners[0];
-    const WideVertex& b = polygon.corners[i - 1];
-    const WideVertex& c = polygon.corners[i];
-    const int32_t top = greater(firstPixel(lesser(a.y, lesser(b.y, c.y))), target.top);
-    const int32_t bottom = firstPixel(greater(a.y, greater(b.y, c.y)));
-    const auto area = doubleArea<int64_t>(a, b, c);
-    if (top >= bottom || top >= target.bottom || area == 0) continue;
-    const bool isTurned = area > 0;
-    visit(WideTriangle{{0, 0, static_cast<int16_t>(top), static_cast<int16_t>(bottom)},
-                       {a, isTurned ? c : b, isTurned ? b : c}},
-          isTurned);
+/// One of the triangles of a polygon, in the cheapest form that it has.
+struct FanTriangle {
+  bool isSmall;
+  SmallTriangle small;
+  Varyings varyings;  ///< For `small`.
+  WideTriangle wide;
+
+  /// From corners 0, `last` - 1 and `last`. False if it has no rows in the target.
+  bool set(const Target& target, const CutPolygon& polygon, int last, const DepthRange& range, const Varyings& values);
+};
+
+/// Draws a polygon with perspective, given the values at the corners of the triangle that it was cut from.
+template <class Shader>
+MIDGE_INLINE void drawPolygon(const Target& target, const CutPolygon& polygon, const DepthRange& range,
+                              const Varyings& varyings, const Shader& shader) {
+  for (int last = 2; last < polygon.count; ++last) {
+    FanTriangle triangle;
+    if (!triangle.set(target, polygon, last, range, varyings)) continue;
+    triangle.isSmall ? drawVarying(target, triangle.small, triangle.varyings, shader)
+                     : drawVarying(target, triangle.wide, varyings, shader);
   }
 }
 
-// Each draws a polygon, given the values at the corners of the triangle that it was cut from.
-/// In front of everything.
-void mixInFront(const Mix& mix, const CutPolygon& polygon, const Varyings& varyings);
-/// The same, but opaque, with colours alone and no dither.
-void shadeInFront(const Target& target, const CutPolygon& polygon, const Varyings& varyings);
-/// Behind nearer surfaces, and hiding nothing.
-void mixBehind(const Mix& mix, const CutPolygon& polygon, const Varyings& varyings);
-/// As an opaque surface.
-void mixOpaque(const Mix& mix, const CutPolygon& polygon, const Varyings& varyings);
+// These draw the spans that were last traced, in front of everything. The planes are depth, then as in CornerValues.
+void mixSpans(const Mix& mix, const PolygonHead& polygon, const ValuePlane (&planes)[7]);
+/// Opaque, and with colours alone.
+void shadeSpans(const Mix& mix, const PolygonHead& polygon, const ValuePlane (&planes)[7]);
+
+/// Where no surface is nearer.
+void mixBehind(const Mix& mix, const CutPolygon& polygon, const DepthRange& range, const Varyings& varyings);
 
 }  // namespace midge::detail

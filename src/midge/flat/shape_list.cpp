@@ -26,8 +26,8 @@ ShapeList::ShapeList(const ShapeBatch& batch, const ShapeLook& look, const Pixel
       translucentMask_(blend_ != Blend::kOpaque ? kTranslucent : 0) {}
 
 Mix ShapeList::mixFor(const Target& target) const {
-  Mix mix{&target, nullptr, blend_, Coat::kPlain, dithers_};
-  mix.setTexture(texture_.texels != nullptr ? &texture_ : nullptr);
+  Mix mix{&target, nullptr, blend_, Coat::kPlain, dithers_, hasTexture()};
+  if (mix.hasTexture) mix.reader = TexelReader(texture_);
   return mix;
 }
 

@@ -56,6 +56,30 @@ class ShapeList {
   MIDGE_INLINE CornerValues valuesOf(const ShapeVertex& vertex) const {
     return {vertex.color, alphaOf(vertex), vertex.u, vertex.v};
   }
+  /// Its colour and alpha as one number.
+  MIDGE_INLINE static uint32_t keyOf(const ShapeVertex& vertex) {
+    uint32_t key;
+    __builtin_memcpy(&key, __builtin_assume_aligned(&vertex.color, 4), sizeof key);
+    return key;
+  }
+  /// The corners of a lone triangle or a quad. A triangle repeats its first.
+  struct Corners {
+    const ShapeVertex* v[4];
+    bool isQuad;
+    bool isFlat;  ///< Whether it has one colour and one alpha all over.
+  };
+  MIDGE_INLINE Corners cornersOf(uint32_t triangle) const {
+    const bool isQuad = stride(triangle) == 2;
+    Corners corners{
+        {&corner(triangle, 0), &corner(triangle, 1), &corner(triangle, 2), &corner(triangle, isQuad ? 3 : 0)},
+        isQuad,
+        false};
+    const auto& v = corners.v;
+    corners.isFlat =
+        keyOf(*v[0]) == keyOf(*v[1]) && keyOf(*v[0]) == keyOf(*v[2]) && keyOf(*v[0]) == keyOf(*v[3]) && !hasTexture();
+    return corners;
+  }
+  MIDGE_INLINE bool hasTexture() const { return texture_.texels != nullptr; }
   Mix mixFor(const Target& target) const;
   /// After the survey.
   bool isTranslucent() const { return isTranslucent_; }
