@@ -55,12 +55,6 @@ if(MIDGE_EXAMPLES OR MIDGE_TESTS)
 endif()
 if(MIDGE_PRECOMPILE)
   include(cmake/precompile.cmake)
-  midge_precompile(host host)
-  midge_precompile(tests tests)
-  if(MIDGE_HOST)  # Without optimisation, fitting palettes would take most of the tests' time.
-    set_source_files_properties(host/pack/palette.cpp TARGET_DIRECTORY midge_pack
-      PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O2)
-  endif()
 endif()
 if(MIDGE_INSTALL)
   include(cmake/install.cmake)

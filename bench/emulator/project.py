@@ -49,7 +49,7 @@ def build_on_host(target: str, option: str | None = None) -> None:
     with locked(HOST_BUILD):
         configured = (HOST_BUILD / "build.ninja").exists()
         if not configured or option and f"{option}:BOOL=ON" not in (HOST_BUILD / "CMakeCache.txt").read_text():
-            install("library", "tool")
+            install("library", "tool", "tests")
             output_of("cmake", "--preset", "release", *([f"-D{option}=ON"] if option else []))
         output_of("cmake", "--build", "--preset", "release", "--target", target)
 

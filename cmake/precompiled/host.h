@@ -1,4 +1,4 @@
-// Parsed once for the sanitizer build and for clang-tidy. The release build goes without, so it finds a missing
+// Parsed once for all of host/, by the compiler and by clang-tidy.
 // include.
 #pragma once
 
