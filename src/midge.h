@@ -24,6 +24,7 @@
 #include "midge/mesh/weld.h"
 #include "midge/render/renderer.h"
 #include "midge/scene/ray_cast.h"
+#include "midge/shader/shader.h"
 #include "midge/shapes/parametric.h"
 #include "midge/shapes/primitives.h"
 #include "midge/streams/pack_streams.h"

@@ -4,6 +4,8 @@
 #define MIDGE_INLINE inline __attribute__((always_inline))
 #define MIDGE_INLINE_LAMBDA __attribute__((always_inline))
 #define MIDGE_NOINLINE __attribute__((noinline))
+/// Inlines all that a function calls, such as a user's shader in a file that is compiled for size.
+#define MIDGE_FLATTEN __attribute__((flatten))
 #define MIDGE_COLD __attribute__((cold, noinline))
 #define MIDGE_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MIDGE_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)

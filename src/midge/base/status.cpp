@@ -50,6 +50,10 @@ const char* Status::message() const {
       return "a range ends part of the way through a triangle or a line";
     case Error::kPastCapacity:
       return "an update goes past the mesh's capacity";
+    case Error::kMeshChanged:
+      return "a stream mesh was changed between its draw and endFrame";
+    case Error::kNotScalable:
+      return "a stream mesh keeps the size of its arrays: scale its instance instead";
     case Error::kNotDynamic:
       return "a static stream mesh cannot be updated";
     case Error::kBadPadding:

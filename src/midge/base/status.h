@@ -33,6 +33,8 @@ enum class Error : uint8_t {
   kPartialPrimitive,
   kPastCapacity,
   kNotDynamic,
+  kNotScalable,
+  kMeshChanged,
   kBadBounds,
   kNotTriangles,
   kBadPadding,

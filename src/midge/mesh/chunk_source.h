@@ -1,13 +1,23 @@
 // Meshes whose chunks are made when they are needed: those that deform, and those drawn from the caller's arrays.
 #pragma once
 
+#include "midge/base/status.h"
 #include "midge/mesh/chunk_view.h"
 
+namespace midge {
+class Materials;
+class Mesh;
+}  // namespace midge
+
 namespace midge::detail {
+
+class StreamSource;
+class Submissions;
 
 /// Room for one chunk. A source fills the parts that it does not have ready somewhere else.
 struct alignas(4) ChunkScratch {
   Chunk chunk;
+  uint16_t lightmapUVs[kMaxChunkVertices][2];  ///< Just before the positions, last vertex first, as in a packed chunk.
   uint16_t positions[kMaxChunkVertices][3];
   PlainNormal normals[kMaxChunkVertices];
   uint16_t uvs[1 + kMaxChunkVertices][2];
@@ -21,6 +31,12 @@ class ChunkSource {
  public:
   /// Workers call it at the same time, each with its own scratch. Without `needsShape` only UVs and colours are read.
   virtual ChunkView view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const = 0;
+  /// Hears of each Pose or PropField that is made with its mesh, and of the materials that replace the mesh's.
+  virtual Status submitted(Submissions& /*submissions*/, const Mesh& /*mesh*/, const Materials* /*materials*/,
+                           const void* /*poseOrField*/) const {
+    return {};
+  }
+  virtual const StreamSource* asStreams() const { return nullptr; }
 
  protected:
   ~ChunkSource() = default;

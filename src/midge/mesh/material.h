@@ -39,6 +39,10 @@ class Materials {
   /// The array and the materials stay the caller's.
   constexpr Materials(const Material* const* list, uint32_t count) : list_(list), count_(count) {}
 
+  /// The same with the `dresser` of one of them, so that a list with none in it links no material code.
+  constexpr Materials(const Material* const* list, uint32_t count, const detail::Dresser* dresser)
+      : dresser_(dresser), list_(list), count_(count) {}
+
   constexpr const Material* of(uint32_t subMesh) const;
   constexpr const detail::Dresser* dresser() const { return dresser_; }
 

@@ -34,6 +34,7 @@ Bounds Mesh::bounds() const {
 
 Status Mesh::autoScale(float size) {
   if (header_ == nullptr) return status_;
+  if (streams() != nullptr) return {Error::kNotScalable};
   if (!isFinite(size)) return {Error::kNotFinite};
   const LatticePoint extent{header_->extent[0], header_->extent[1], header_->extent[2]};
   const float longest = largest(extent.toVector()) * header_->step;

@@ -219,6 +219,8 @@ class Mesh {
   const detail::Dresser* dresser() const { return materials_ != nullptr ? materials_->dresser() : singleColor_; }
   /// Null unless its chunks are made when needed. Such a mesh may change without a new `version`.
   const detail::ChunkSource* source() const { return source_; }
+  /// Null unless it is drawn from attribute streams.
+  const detail::StreamSource* streams() const { return source_ != nullptr ? source_->asStreams() : nullptr; }
 
  protected:
   /// For shapes in read-only data: `loadTrusted`, then `autoScale`, whose failure leaves no geometry.
@@ -226,6 +228,9 @@ class Mesh {
   void setSource(const detail::ChunkSource* source) { source_ = source; }
   /// Takes all of another mesh's settings but its size and detail levels.
   void copyLook(const Mesh& other);
+
+  /// Leaves it with no geometry, for this reason.
+  void fail(Status status) { use(nullptr, status); }
 
  private:
   /// Apart, so that other meshes do not need stack for the scratch.

@@ -53,11 +53,14 @@ ValuePlane LineSetup::timesFour(int32_t a, int32_t b) const {
   return {there - perPixel * wrapping(pixel), isSteep_ ? 0 : perPixel, isSteep_ ? perPixel : 0};
 }
 
+MIDGE_NOINLINE void drawFlat(const Target& target, const LineSetup& line, const ValuePlane& depth, uint32_t pixel) {
+  drawSpans(target, line.polygon(), FlatShader{{}, (pixel & 0xFFFFU) * 0x1'0001U}, {depth});
+}
+
 void drawLine(const Target& target, const WideVertex& a, const WideVertex& b, int32_t width, uint32_t pixel) {
   LineSetup line;
-  if (!line.traceLine(target, {a.x, a.y}, {b.x, b.y}, width)) return;
-  drawSpans(target, line.polygon(), FlatShader{{}, (pixel & 0xFFFFU) * 0x1'0001U},
-            {line.depth(a.depthQ14, b.depthQ14)});
+  if (line.traceLine(target, {a.x, a.y}, {b.x, b.y}, width))
+    drawFlat(target, line, line.depth(a.depthQ14, b.depthQ14), pixel);
 }
 
 }  // namespace midge::detail

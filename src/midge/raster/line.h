@@ -30,6 +30,9 @@ class LineSetup {
   bool isSteep_;
 };
 
+/// Fills what was traced with a colour that is in the target's byte order.
+void drawFlat(const Target& target, const LineSetup& line, const ValuePlane& depth, uint32_t pixel);
+
 /// Draws a line of one colour, which is in the target's byte order, with a depth test. The target's depths must be
 /// valid for half the width around it, or the target cut to where they are.
 void drawLine(const Target& target, const WideVertex& a, const WideVertex& b, int32_t width, uint32_t pixel);

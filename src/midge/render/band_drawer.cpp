@@ -184,7 +184,7 @@ void BandDrawer::bindCarried(const Item& item) {
   const bool isField = record.kind == Record::kField;
   if (MIDGE_UNLIKELY((isField ? record.field().style : record.pose().style) != nullptr)) {
     const Pose& pose = poseOf(item.record, item.part);
-    return pose.style->bind(*this, pose, item.part, chunk);
+    return pose.style->resume(*this, pose, item.part, chunk);
   }
   if (!isField) return bindPlain(record.pose(), chunk, false);
   const Placement& placement = record.field().placements().placements[item.part / kMaxPropChunks];

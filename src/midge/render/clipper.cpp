@@ -6,22 +6,17 @@
 namespace midge::detail {
 namespace {
 
-/// Always measured from the inner end, so that both triangles on an edge cut it at the same point.
 MIDGE_NOINLINE void cut(const ClipVertex& inner, const ClipVertex& outer, int32_t innerDistance, int32_t outerDistance,
                         ClipVertex& out) {
-  const auto shareQ31 = static_cast<int32_t>((uint64_t{wrapping(innerDistance)} << 31) /
-                                             (wrapping(innerDistance) - wrapping(outerDistance)));
-  const auto mix = [shareQ31](int32_t a, int32_t b) MIDGE_INLINE_LAMBDA {
-    return a + static_cast<int32_t>((wideProduct(b - a, shareQ31) + (1 << 30)) >> 31);
-  };
-  const auto mixBytes = [shareQ31](uint8_t a, uint8_t b) MIDGE_INLINE_LAMBDA {
+  const ClipShare share(innerDistance, outerDistance);
+  const auto mixBytes = [shareQ31 = share.q31](uint8_t a, uint8_t b) MIDGE_INLINE_LAMBDA {
     return static_cast<uint8_t>(a + (((b - a) * (shareQ31 >> 15) + 0x8000) >> 16));
   };
   const WideVertex& a = inner.vertex;
   const WideVertex& b = outer.vertex;
-  out.point = {mix(inner.point.x, outer.point.x), mix(inner.point.y, outer.point.y), mix(inner.point.w, outer.point.w)};
-  out.vertex.u = mix(a.u, b.u);
-  out.vertex.v = mix(a.v, b.v);
+  out.point = share.of(inner.point, outer.point);
+  out.vertex.u = share.of(a.u, b.u);
+  out.vertex.v = share.of(a.v, b.v);
   out.vertex.color = {mixBytes(a.color.r, b.color.r), mixBytes(a.color.g, b.color.g), mixBytes(a.color.b, b.color.b)};
   out.vertex.level = mixBytes(a.level, b.level);
 }

@@ -9,6 +9,24 @@ struct ClipVertex {
   WideVertex vertex;  ///< Its attributes. The position and depth are left for the caller to project.
 };
 
+/// How far along an edge a clip plane cuts it. It is always measured from the inner end, so that both triangles on an
+/// edge cut it at the same point.
+class ClipShare {
+ public:
+  MIDGE_INLINE ClipShare(int32_t innerDistance, int32_t outerDistance)
+      : q31(static_cast<int32_t>((uint64_t{wrapping(innerDistance)} << 31) /
+                                 (wrapping(innerDistance) - wrapping(outerDistance)))) {}
+
+  MIDGE_INLINE int32_t of(int32_t inner, int32_t outer) const {
+    return inner + static_cast<int32_t>((wideProduct(outer - inner, q31) + (1 << 30)) >> 31);
+  }
+  MIDGE_INLINE ClipPoint of(const ClipPoint& inner, const ClipPoint& outer) const {
+    return {of(inner.x, outer.x), of(inner.y, outer.y), of(inner.w, outer.w)};
+  }
+
+  const int32_t q31;
+};
+
 /// Cuts triangles to the clip planes.
 class Clipper {
  public:

@@ -27,6 +27,13 @@ struct DepthRange {
     scale = Scaled(perspective ? from * (kDepthRange / 32768.0F) : orthographicScale);
   }
 
+  /// At a distance in view, without the bias.
+  int32_t depthQ14At(float w) const {
+    const float depth =
+        perspective ? kDepthRange * orthographicNear / w : kDepthRange - (w - orthographicNear) * orthographicScale;
+    return static_cast<int32_t>(within<float>(depth, 0, kDepthRange) * (1 << 14));
+  }
+
   /// A stored depth above that of anything at this distanceKey or beyond, with room for interpolation errors.
   MIDGE_INLINE uint32_t limitAt(uint32_t key) const {
     uint32_t depth;

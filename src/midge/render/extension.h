@@ -68,6 +68,10 @@ class Style {
   /// Sets up the canvas's paint: usually by `Canvas::bindPlain`, and then with other painters. It is called again
   /// before carried polygons are drawn, and must choose alike each time.
   virtual void bind(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const = 0;
+  /// That second call, for a style that has less to do then, as no positions are read.
+  virtual void resume(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const {
+    bind(canvas, pose, part, chunk);
+  }
   /// Lists a chunk that is in view, by its traits.
   virtual void list(Gatherer& gatherer, const Pose& pose, const Chunk& chunk, Part& part) const;
 

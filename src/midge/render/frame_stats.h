@@ -22,7 +22,8 @@ struct FrameStats {
   size_t memoryUsed = 0;         ///< The most of the renderer's memory that was in use.
   size_t memoryNeeded = 0;       ///< The least with which this frame  draws.
 
-  bool failed = false;  ///< A bad camera or light, or too little memory: no band was drawn.
+  const char* missingAttribute = nullptr;  ///< With Error::kMissingAttribute: the first such name.
+  bool failed = false;                     ///< A bad camera or light, or too little memory: no band was drawn.
 
   /// Why nothing was drawn, or null if something was.
   const char* whyEmpty() const;

@@ -22,7 +22,6 @@ MIDGE_INLINE void Gatherer::list(uint32_t part, PixelRect pixels, uint32_t nearK
 MIDGE_NOINLINE void Gatherer::addObject(const Pose& pose, uint32_t firstPart) {
   const Mesh& mesh = *pose.mesh;
   const ClipRange range = view_.rangeAt(pose.exponent, pose.sideExponent);
-  const bool hasEye = (pose.flags & Pose::kHasEye) != 0;
   const bool useCones = usesCones(pose);
   const Chunk* chunks = &mesh.getChunk(0);
   bool anyInView = false;
@@ -32,10 +31,7 @@ MIDGE_NOINLINE void Gatherer::addObject(const Pose& pose, uint32_t firstPart) {
     PixelRect pixels{};
     const bool isInView = coveredPixels(box, range, window_, pixels) && (pose.flags & Pose::kOutOfView) == 0;
     if (!isInView && culling_.frustum) continue;
-    // A floor passes under the eye, but what is in view of it is no nearer than the eye is high.
-    const bool isClose = hasEye && box.nearest() < box.half[2];
-    const uint32_t nearKey =
-        distanceKey(isClose ? greater(box.nearest(), pose.leastW(chunk)) : box.nearest(), pose.exponent);
+    const uint32_t nearKey = pose.nearKey(chunk, box);
     const uint32_t farKey = distanceKey(box.farthest(), pose.exponent);
     if (isInView) note(nearKey, farKey);
     anyInView = anyInView || isInView;
@@ -85,7 +81,7 @@ MIDGE_NOINLINE void Gatherer::addPlacements(const PropField& field, uint32_t fir
     PixelRect pixels{};
     const bool isInView = coveredPixels(box, field.range(), window_, pixels);
     if (!isInView && culling_.frustum) continue;
-    const bool needsEye = mesh->header().chunkCount > 1 || box.nearest() < box.half[2];
+    const bool needsEye = mesh->header().chunkCount != 1 || box.nearest() < box.half[2];
     if (needsEye || field.style != nullptr) {
       addByChunks(field, i, isInView, needsEye);
       continue;

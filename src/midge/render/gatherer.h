@@ -91,7 +91,9 @@ class Gatherer {
     note(part.nearKey, part.farKey);
     addNoted(part);
   }
-  /// The same, with no effect on the depth range.
+  /// For the statistics.
+  void countObject() { ++survey_.stats.objectsInView; }
+  /// The same as `add`, with no effect on the depth range.
   void addNoted(const Part& part);
   /// The depth range must not depend on the culling switches, so it follows what is in view and not what is listed.
   MIDGE_INLINE void note(uint32_t nearKey, uint32_t farKey) {

@@ -121,6 +121,19 @@ void paintFlat(Paint& paint, const WideTriangle& triangle) {
   drawRuns(paint.target, triangle, WideSetup(triangle.corners).depth(triangle.corners), runs);
 }
 
+void paintInOneColor(Paint& paint, const SmallTriangle& triangle, uint32_t pixel) {
+  const auto& [a, b, c] = triangle.corners;
+  SmallQuad quad{triangle, {{a.x, a.y}, {b.x, b.y}, {c.x, c.y}, {a.x, a.y}}, {a.depth, b.depth, c.depth, a.depth}};
+  quad.pixel = static_cast<uint16_t>(ordered(pixel, paint.target.swapShift));
+  paintFlat(paint, quad);
+}
+
+void paintInOneColor(Paint& paint, const WideTriangle& triangle, uint32_t pixel) {
+  WideTriangle flat = triangle;
+  flat.pixel = static_cast<uint16_t>(ordered(pixel, paint.target.swapShift));
+  paintFlat(paint, flat);
+}
+
 MIDGE_COLD LightColors::LightColors(const Light& light) {
   const auto fill = [](uint32_t(&channels)[3], float strength, Color color) {
     const uint32_t strengthQ8 = wrapping(roundedHalf(strength * 512));

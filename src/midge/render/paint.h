@@ -84,6 +84,10 @@ struct TexturePainters {
 void paintFlat(Paint& paint, const SmallQuad& quad);
 void paintFlat(Paint& paint, const WideTriangle& triangle);
 
+/// For painters that find a triangle to be of one colour, which is in the CPU's byte order.
+void paintInOneColor(Paint& paint, const SmallTriangle& triangle, uint32_t pixel);
+void paintInOneColor(Paint& paint, const WideTriangle& triangle, uint32_t pixel);
+
 using QuadPainter = void (*)(Paint&, const SmallQuad&);
 constexpr QuadPainter kFlatQuads = paintFlat;
 

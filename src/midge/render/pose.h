@@ -81,6 +81,13 @@ struct Pose {
   /// These two need kHasEye.
   bool facesAway(const Chunk& chunk) const;
   int32_t leastW(const Chunk& chunk) const;
+
+  /// The least distanceKey of what is in view of a chunk, whose box is given.
+  MIDGE_INLINE uint32_t nearKey(const Chunk& chunk, const ClipBox& box) const {
+    // A floor passes under the eye, but what is in view of it is no nearer than the eye is high.
+    const bool isClose = (flags & kHasEye) != 0 && box.nearest() < box.half[2];
+    return distanceKey(isClose ? greater(box.nearest(), leastW(chunk)) : box.nearest(), exponent);
+  }
 };
 
 }  // namespace midge::detail

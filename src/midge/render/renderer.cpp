@@ -113,6 +113,9 @@ Status Renderer::drawBands(BandSink* sink, FrameBuffer buffer) {
   if (sink == nullptr && (buffer.pixels == nullptr || buffer.stride < config.width)) return {Error::kBadFrameSize};
   stats_.memoryNeeded = kFrameBytes + Crew::bytesNeeded(config, frame.submissions.size());
   if (stats_.memoryNeeded > bytes_) return {Error::kRendererMemoryTooSmall, stats_.memoryNeeded};
+  for (const Submissions::Watch* watch = frame.submissions.firstWatch; watch != nullptr; watch = watch->next) {
+    if (*watch->counter != watch->value) return {Error::kMeshChanged};
+  }
 
   stats_.failed = false;
   stats_.memoryUsed = kFrameBytes;

@@ -89,6 +89,18 @@ class Renderer {
   void draw(const GradientSky& sky);
   void draw(const CubeSky& sky);
   void draw(const EdgeSmoothing& smoothing);
+  /// The same with a shader, which is copied, in place of materials and lights: see shader/shader.h.
+  template <class Shader>
+  void draw(const MeshInstance& instance, const Shader& shader);
+  template <class Shader>
+  void draw(const MeshInstance& instance, const Transform& parent, const Shader& shader);
+  template <class Shader>
+  void drawProps(const PlacementSet& set, const Shader& shader);
+  /// Unlit and depth-tested, between points in the world. The width is in pixels, from 1 to 256. For many at once, a
+  /// StreamMesh needs less of the renderer's memory.
+  void drawLine(const Vector3& from, const Vector3& to, Color color, float width = 1);
+  /// A square.
+  void drawPoint(const Vector3& at, Color color, float width = 1);
   /// Draws the frame and returns its first error. After a bad object the rest is still drawn; with a bad camera or
   /// too little memory nothing is. The last bands may still be with the sink, which must last until `finish`.
   [[nodiscard]] Status endFrame(BandSink& sink);

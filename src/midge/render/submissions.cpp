@@ -6,9 +6,6 @@
 namespace midge::detail {
 namespace {
 
-/// A chain of detail levels is followed no further than this, so a loop in it is harmless.
-constexpr int kMaxLevels = 16;
-
 MIDGE_NOINLINE Status checkTextures(const Mesh& mesh) {
   for (uint32_t i = 0; i < mesh.numSubMeshes(); ++i) {
     const Texture* texture = mesh.textureOf(mesh.subMesh(i));
@@ -40,7 +37,8 @@ MIDGE_INLINE const Dresser* dresserOf(const MeshInstance& instance, const Dresse
 
 /// The level after `mesh`, which is level number `depth`, if it is one that can be drawn as a prop.
 const Mesh* coarserProp(const Mesh* mesh, int depth) {
-  return depth < kMaxLevels && mesh->coarser() != nullptr && checkProp(mesh->coarser()) ? mesh->coarser() : nullptr;
+  return depth < kMaxDetailLevels && mesh->coarser() != nullptr && checkProp(mesh->coarser()) ? mesh->coarser()
+                                                                                              : nullptr;
 }
 
 }  // namespace
@@ -52,6 +50,7 @@ MIDGE_COLD Status Submissions::begin(const Camera& camera, const Light& frameLig
   size_ = 0;
   used_ = 0;
   firstPass = lastLinked_ = nullptr;
+  firstWatch = nullptr;
   observer = nullptr;
   marginRows = 0;
   dresser = nullptr;
@@ -124,7 +123,8 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
 
   if (mesh->coarser() != nullptr) {
     const float allowed = view.errorAllowed(detailError_, center.z - radius) / stretch;
-    for (int depth = 0; depth < kMaxLevels && mesh->coarser() != nullptr && mesh->coarserError() <= allowed; ++depth)
+    for (int depth = 0; depth < kMaxDetailLevels && mesh->coarser() != nullptr && mesh->coarserError() <= allowed;
+         ++depth)
       mesh = mesh->coarser();
     if (const Status status = check(mesh); !status) return refuse(status);
   }
@@ -147,6 +147,8 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
     }
   }
   lastPose_ = &pose;
+  if (MIDGE_UNLIKELY(mesh->source() != nullptr))
+    return mesh->source()->submitted(*this, *mesh, instance.materials(), &pose);
   return {};
 }
 
@@ -209,6 +211,11 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
   if (const Status status = own != nullptr ? own->dressField(*this, field) : Status{}; !status) {
     recordOf(&field).kind = Record::kOther;
     return status;
+  }
+  for (const PropLevel& level : field) {
+    if (level.mesh == nullptr || level.mesh->source() == nullptr) continue;
+    const Status status = level.mesh->source()->submitted(*this, *level.mesh, set.materials, &field);
+    if (result) result = status;
   }
   lastField_ = &field;
   return addAuras(&field);

@@ -31,6 +31,9 @@ struct alignas(void*) Record {
   uint32_t chunkOf(uint32_t part) const { return kind == kField ? part % kMaxPropChunks : part; }
 };
 
+/// A chain of detail levels is followed no further than this, so a loop in it is harmless.
+constexpr int kMaxDetailLevels = 16;
+
 constexpr size_t kInstanceRecordSize = sizeof(Record) + sizeof(Pose);
 
 /// Where the records go.
@@ -73,11 +76,27 @@ class Submissions {
     kEdgeSmoothing,
     kChunkScratch,
     kBlendedPass,
-    kLighting, kSurfaces,
+    kLighting,
+    kSurfaces,
+    kLines,
+    kShaderWork,
     kSingles
   };
   /// For their owners to keep them in. They mean nothing before `isFirstUse`.
   void* singles[kSingles];
+  uint8_t shaderWords;  ///< For each vertex, in kShaderWork.
+
+  /// A counter that must not change before the frame is drawn.
+  struct Watch {
+    const uint32_t* counter;
+    uint32_t value;
+    const Watch* next;
+  };
+  const Watch* firstWatch;
+  void watch(const uint32_t& counter) {
+    if (firstWatch == nullptr || firstWatch->counter != &counter)
+      firstWatch = make<Watch>(0, Watch{&counter, counter, firstWatch});
+  }
 
   /// Starts an empty list.
   Status begin(const Camera& camera, const Light& frameLight, int width, int height, float detailError,
@@ -141,8 +160,13 @@ class Submissions {
 
   /// The bytes that the records take, or would: past the capacity they are only counted.
   size_t size() const { return size_; }
+  /// Drops the records made since `size` was this, to which nothing may refer.
+  void dropFrom(size_t size) { size_ = size; }
   bool isComplete() const { return isComplete_; }
   const Record& at(size_t offset) const { return *reinterpret_cast<const Record*>(space_->start + offset); }
+  uint32_t offsetOf(const void* submitted) const {
+    return static_cast<uint32_t>(static_cast<const uint8_t*>(submitted) - space_->start - sizeof(Record));
+  }
   Record& recordOf(const void* submitted) {
     return reinterpret_cast<Record*>(space_->start + (static_cast<const uint8_t*>(submitted) - space_->start))[-1];
   }

@@ -1,8 +1,8 @@
-// Which of a stream mesh's vertices a chunk has, and its faces. A line is the face (a, b, b) and a point (a, a, a):
-// having no area, they are passed over by all that works on triangles.
+// Which of a stream mesh's vertices a chunk has, and its faces. A line is the face (a, b, b) and a point (a, a, a).
 #pragma once
 
 #include "midge/mesh/format.h"
+#include "midge/mesh/scratch.h"
 #include "midge/streams/stream_data.h"
 
 namespace midge::detail {
@@ -22,8 +22,12 @@ constexpr uint32_t primitivesPerChunk(Topology topology) {
 
 class ChunkLister {
  public:
+  /// It fills the caller's arrays.
+  ChunkLister(uint32_t (&vertices)[kMaxChunkVertices], uint8_t (&faces)[3 * kMaxChunkFaces])
+      : vertices_(vertices), faces_(faces) {}
+
   void clear() {
-    for (uint8_t& slot : slots_) slot = kFree;
+    fillWords(reinterpret_cast<uint32_t*>(slots_), sizeof slots_ / 4, UINT32_MAX);
     vertexCount_ = faceCount_ = faceBytes_ = 0;
     a_ = b_ = c_ = kFree;
   }
@@ -62,15 +66,23 @@ class ChunkLister {
     }
   }
 
-  uint32_t vertices_[kMaxChunkVertices];
-  uint32_t vertexCount_;
-  uint32_t faceCount_;
-  uint32_t faceBytes_;
-  uint8_t slots_[1U << kSlotBits];
-  uint8_t faces_[3 * kMaxChunkFaces];
-  uint8_t a_;  ///< With b_ and c_, the last face.
-  uint8_t b_;
-  uint8_t c_;
+  uint32_t* vertices_;
+  uint8_t* faces_;
+  uint32_t vertexCount_ = 0;
+  uint32_t faceCount_ = 0;
+  uint32_t faceBytes_ = 0;
+  alignas(4) uint8_t slots_[1U << kSlotBits];
+  uint8_t a_ = kFree;  ///< With b_ and c_, the last face.
+  uint8_t b_ = kFree;
+  uint8_t c_ = kFree;
+};
+
+/// One with arrays of its own.
+struct OwningLister : ChunkLister {
+  OwningLister() : ChunkLister(vertices, faces) {}
+
+  uint32_t vertices[kMaxChunkVertices];
+  uint8_t faces[3 * kMaxChunkFaces];
 };
 
 }  // namespace midge::detail

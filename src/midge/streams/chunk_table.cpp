@@ -39,11 +39,15 @@ Status ChunkTable::build(const StreamData& data, const Bounds* given, uint32_t e
   head.attributes = attributesOf(data.layout);
   head.subMeshCount = static_cast<uint16_t>(data.rangeCount);
   for (uint32_t range = 0, faces = 0; range < data.rangeCount; ++range) {
-    faces += data.ranges[range].numPrimitives();
+    if (isOfTriangles(range)) {
+      faces += data.ranges[range].numPrimitives();
+      head.chunkCount = ranges_[range].end;
+    }
     new (subMeshes() + range) SubMesh{faces};
-    while (head.chunkCount < starts_[range + 1].chunk) addChunk(range);
+    for (uint32_t i = ranges_[range].first; i < ranges_[range].end; ++i) initChunk(i, range);
   }
   for (uint32_t& count : chunksAtEnds_) count = 0;
+  loneCount_ = data.ranges[0].count;
   fits_ = false;
   if (fitted) measureAll();
   return fitted;
@@ -51,20 +55,24 @@ Status ChunkTable::build(const StreamData& data, const Bounds* given, uint32_t e
 
 Status ChunkTable::assignChunks(uint32_t elementCapacity) {
   const StreamData& data = *data_;
-  MIDGE_TRY(starts_.reserve(data.rangeCount + 1));
+  MIDGE_TRY(ranges_.reserve(data.rangeCount));
   sorted_.clear();
   uint32_t count = 0;
   uint32_t primitives = 0;
-  for (uint32_t i = 0; i < data.rangeCount; ++i) {
-    const DrawRange& range = data.ranges[i];
-    primitives += range.numPrimitives();
-    if (primitives > kMaxMeshFaces) return {Error::kTooLarge};
-    const bool isSorted = !isDynamic_ && SortedLists::suits(range);
-    starts_[i] = {count, isSorted ? sorted_.count() : kConsecutive};
-    if (isSorted) MIDGE_TRY(sorted_.add(data, range, lattice_));
-    count += isSorted ? sorted_.count() - starts_[i].sortedList : consecutiveChunks(range);
+  for (const bool takesTriangles : {true, false}) {
+    for (uint32_t i = 0; i < data.rangeCount; ++i) {
+      if (isOfTriangles(i) != takesTriangles) continue;
+      const DrawRange& range = data.ranges[i];
+      primitives += range.numPrimitives();
+      if (primitives > kMaxMeshFaces) return {Error::kTooLarge};
+      const uint32_t firstList = !isDynamic_ && SortedLists::suits(range) ? sorted_.count() : kConsecutive;
+      if (firstList != kConsecutive) MIDGE_TRY(sorted_.add(data, range, lattice_));
+      const uint32_t own = firstList != kConsecutive ? sorted_.count() - firstList : consecutiveChunks(range);
+      ranges_[i] = {count, count + own, firstList};
+      count += own;
+    }
   }
-  starts_[data.rangeCount].chunk = count;
+  chunkCount_ = count;
   MIDGE_TRY(sorted_.trim());
   if (isDynamic_) {
     // No topology fills a chunk with fewer elements than a strip.
@@ -74,8 +82,7 @@ Status ChunkTable::assignChunks(uint32_t elementCapacity) {
   return block_.reserve((sizeof(MeshHeader) + data.rangeCount * sizeof(SubMesh) + count * sizeof(Chunk)) / 4);
 }
 
-void ChunkTable::addChunk(uint32_t range) {
-  const uint32_t index = writableHeader().chunkCount++;
+void ChunkTable::initChunk(uint32_t index, uint32_t range) {
   Chunk& chunk = *new (chunks() + index) Chunk{};
   chunk.offsetAndCoding = static_cast<uint32_t>(PositionCoding::kShorts) | 4U;
   chunk.cone = encode::kNeverCulled;
@@ -85,8 +92,8 @@ void ChunkTable::addChunk(uint32_t range) {
 
 ChunkList ChunkTable::list(uint32_t chunk, ChunkLister& lister) const {
   const uint32_t part = chunks()[chunk].subMesh;
-  const uint32_t nth = chunk - starts_[part].chunk;
-  if (starts_[part].sortedList != kConsecutive) return sorted_[starts_[part].sortedList + nth];
+  const uint32_t nth = chunk - ranges_[part].first;
+  if (ranges_[part].sortedList != kConsecutive) return sorted_[ranges_[part].sortedList + nth];
   const DrawRange range = data_->ranges[part];
   const Indices indices = data_->indices;
   const uint32_t first = nth * primitivesPerChunk(range.topology);
@@ -101,34 +108,34 @@ ChunkList ChunkTable::list(uint32_t chunk, ChunkLister& lister) const {
   return lister.list();
 }
 
-/// Takes a chunk out of the totals.
-void ChunkTable::forget(uint32_t chunk) {
-  writableHeader().faceCount -= chunks()[chunk].faceCount;
-  writableHeader().positionCount -= chunks()[chunk].positionCount;
+/// Adds a chunk to the totals, or with a `sign` of -1 takes it out.
+void ChunkTable::tally(uint32_t chunk, uint32_t sign) {
+  const Chunk& entry = chunks()[chunk];
+  if (isOfTriangles(entry.subMesh)) {
+    writableHeader().faceCount += sign * entry.faceCount;
+    writableHeader().positionCount += sign * entry.positionCount;
+  }
   for (uint32_t end = 0; end < StreamLattice::kEndCount && isDynamic_; ++end)
-    chunksAtEnds_[end] -= notes_[chunk].ends >> end & 1U;
+    chunksAtEnds_[end] += sign * (notes_[chunk].ends >> end & 1U);
 }
 
 void ChunkTable::measure(uint32_t chunk) {
-  forget(chunk);
-  ChunkLister lister;
+  tally(chunk, -1U);
+  OwningLister lister;
   const ChunkList found = list(chunk, lister);
   Chunk& entry = chunks()[chunk];
   entry.positionCount = entry.vertexCount = static_cast<uint8_t>(found.vertices.count);
   entry.faceCount = static_cast<uint8_t>(found.faceCount);
-  writableHeader().faceCount += entry.faceCount;
-  writableHeader().positionCount += entry.positionCount;
   StreamLattice::Ends ends = 0;
   if (!lattice_.measure(found.vertices, entry, ends)) fits_ = false;
-  if (!isDynamic_) return;
-  notes_[chunk] = {update_ & 0xFFF'FFFFU, ends & 15U};
-  for (uint32_t end = 0; end < StreamLattice::kEndCount; ++end) chunksAtEnds_[end] += ends >> end & 1U;
+  if (isDynamic_) notes_[chunk] = {update_ & 0xFFF'FFFFU, ends & 15U};
+  tally(chunk, 1);
 }
 
 void ChunkTable::measureAll() {
   fits_ = true;
   lattice_.describe(writableHeader());
-  for (uint32_t chunk = 0; chunk < header().chunkCount; ++chunk) measure(chunk);
+  for (uint32_t chunk = 0; chunk < chunkCount_; ++chunk) measure(chunk);
 }
 
 void ChunkTable::begin() {
@@ -136,12 +143,16 @@ void ChunkTable::begin() {
   update_ = (update_ + 1) % (1U << 28);
   if (update_ == 0) fits_ = false;
   const DrawRange& range = data_->ranges[0];
-  if (data_->rangeCount != 1 || subMeshes()[0].faceEnd == range.numPrimitives()) return;
-  subMeshes()[0].faceEnd = range.numPrimitives();
-  const uint32_t count = starts_[1].chunk = consecutiveChunks(range);
-  while (header().chunkCount > count) forget(--writableHeader().chunkCount);
-  const uint32_t kept = header().chunkCount;
-  while (header().chunkCount < count) addChunk(0);
+  if (data_->rangeCount != 1 || range.count == loneCount_) return;
+  loneCount_ = range.count;
+  const uint32_t count = ranges_[0].end = consecutiveChunks(range);
+  while (chunkCount_ > count) tally(--chunkCount_, -1U);
+  const uint32_t kept = chunkCount_;
+  while (chunkCount_ < count) initChunk(chunkCount_++, 0);
+  if (isOfTriangles(0)) {
+    subMeshes()[0].faceEnd = range.numPrimitives();
+    writableHeader().chunkCount = count;
+  }
   for (uint32_t chunk = kept != 0 ? kept - 1 : 0; chunk < count && fits_; ++chunk) measure(chunk);
 }
 
@@ -157,15 +168,15 @@ void ChunkTable::touchElements(uint32_t first, uint32_t end) {
     const uint32_t firstPrimitive = isJoined ? from - lesser(from, corners - 1) : from / corners;
     const uint32_t lastPrimitive = hasHub ? range.count : isJoined ? last : last / corners;
     const uint32_t each = primitivesPerChunk(range.topology);
-    const uint32_t stop = lesser(starts_[i].chunk + lastPrimitive / each + 1, starts_[i + 1].chunk);
-    for (uint32_t chunk = starts_[i].chunk + firstPrimitive / each; chunk < stop && fits_; ++chunk) {
+    const uint32_t stop = lesser(ranges_[i].first + lastPrimitive / each + 1, ranges_[i].end);
+    for (uint32_t chunk = ranges_[i].first + firstPrimitive / each; chunk < stop && fits_; ++chunk) {
       if (notes_[chunk].update != update_) measure(chunk);
     }
   }
 }
 
 Status ChunkTable::finish() {
-  for (uint32_t end = 0; end < StreamLattice::kEndCount && header().chunkCount != 0; ++end) {
+  for (uint32_t end = 0; end < StreamLattice::kEndCount && chunkCount_ != 0; ++end) {
     if ((lattice_.watchedEnds() >> end & 1U) != 0 && chunksAtEnds_[end] == 0) fits_ = false;
   }
   if (fits_) return {};

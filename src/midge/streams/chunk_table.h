@@ -1,4 +1,5 @@
 // A stream mesh cut into chunks. It keeps a packed mesh's header, sub-meshes and chunk boxes, but no chunk's data.
+// The header counts only triangles. The chunks of lines and points follow theirs.
 #pragma once
 
 #include "midge/streams/sorted_lists.h"
@@ -19,13 +20,17 @@ class ChunkTable {
   const MeshHeader& header() const { return *reinterpret_cast<const MeshHeader*>(block_.data()); }
   /// Whether `build` got far enough for updates to go on from it.
   bool isAssigned() const { return isAssigned_; }
+  const Chunk& chunk(uint32_t index) const { return chunks()[index]; }
+  uint32_t lineChunks() const { return chunkCount_ - header().chunkCount; }
+  const StreamData& data() const { return *data_; }
   const StreamLattice& lattice() const { return lattice_; }
   /// The result may point into `lister`.
   ChunkList list(uint32_t chunk, ChunkLister& lister) const;
 
  private:
-  struct RangeStart {
-    uint32_t chunk;
+  struct RangeChunks {
+    uint32_t first;
+    uint32_t end;
     uint32_t sortedList;  ///< kConsecutive if the range has none.
   };
   static constexpr uint32_t kConsecutive = UINT32_MAX;
@@ -38,9 +43,10 @@ class ChunkTable {
   SubMesh* subMeshes() const { return reinterpret_cast<SubMesh*>(&writableHeader() + 1); }
   Chunk* chunks() const { return reinterpret_cast<Chunk*>(subMeshes() + header().subMeshCount); }
 
+  bool isOfTriangles(uint32_t range) const { return cornersOf(data_->ranges[range].topology) == 3; }
   Status assignChunks(uint32_t elementCapacity);
-  void addChunk(uint32_t range);
-  void forget(uint32_t chunk);
+  void initChunk(uint32_t index, uint32_t range);
+  void tally(uint32_t chunk, uint32_t sign);
   void measure(uint32_t chunk);
   void measureAll();
 
@@ -48,7 +54,8 @@ class ChunkTable {
   const Bounds* given_ = nullptr;
   StreamLattice lattice_;
   Scratch<uint32_t> block_;
-  Scratch<RangeStart> starts_;  ///< One more than there are ranges.
+  Scratch<RangeChunks> ranges_;
+  uint32_t chunkCount_ = 0;
   SortedLists sorted_;
   bool isDynamic_ = false;
   bool isAssigned_ = false;
@@ -56,6 +63,7 @@ class ChunkTable {
   // For updates.
   Scratch<Note> notes_;
   uint32_t update_ = 0;
+  uint32_t loneCount_ = 0;
   uint32_t chunksAtEnds_[StreamLattice::kEndCount] = {};
   bool fits_ = false;
 };

@@ -31,7 +31,7 @@ void FixedReader::readNormalized(const uint8_t* at, int32_t bits, int32_t (&out)
 
 Color FixedReader::color(uint32_t vertex) const {
   const uint8_t* at = first_ + size_t{vertex} * stride_;
-  if (type_ == ComponentType::kUnorm8) return {at[0], at[1], at[2]};
+  if (type_ == ComponentType::kUnorm8 && components_ >= 3) return {at[0], at[1], at[2]};
   int32_t rgb[3];
   read(vertex, 16, rgb);
   for (int32_t& channel : rgb) channel = (within<int32_t>(channel, 0, 0x1'0000) * 255 + 0x8000) >> 16;

@@ -28,7 +28,7 @@ class FixedReader {
   bool isThere() const { return components_ != 0; }
   bool isFloat() const { return type_ == ComponentType::kFloat; }
 
-  /// The first kCount components times 2^bits, with halves rounded away from zero. A missing third is zero.
+  /// The first kCount components times 2^bits, with halves rounded away from zero. Missing ones are zero.
   template <int kCount>
   MIDGE_INLINE void read(uint32_t vertex, int32_t bits, int32_t (&out)[kCount]) const {
     const uint8_t* at = first_ + size_t{vertex} * stride_;
@@ -41,9 +41,18 @@ class FixedReader {
     using Word __attribute__((may_alias)) = uint32_t;
 #pragma GCC unroll 3
     for (int i = 0; i < kCount; ++i)
-      out[i] = i < 2 || components_ > 2 ? fromFloat(reinterpret_cast<const Word*>(at)[i], bits) : 0;
+      out[i] = i < components_ ? fromFloat(reinterpret_cast<const Word*>(at)[i], bits) : 0;
   }
 
+  /// Only the first kCount components need be right.
+  template <int kCount>
+  MIDGE_INLINE Vector4 floats(uint32_t vertex) const {
+    const uint8_t* at = first_ + size_t{vertex} * stride_;
+    if (!isFloat() || components_ < kCount) return StreamData::decode({nullptr, type_, components_}, at);
+    float values[4] = {};
+    __builtin_memcpy(values, __builtin_assume_aligned(at, 4), kCount * sizeof(float));
+    return {values[0], values[1], values[2], values[3]};
+  }
   /// Clamped.
   Color color(uint32_t vertex) const;
   /// At unit length, times 2^14. Zero stays zero.

@@ -44,9 +44,7 @@ Status SortedLists::add(const StreamData& data, const DrawRange& range, const St
   type_ = data.vertexCount <= 0x1'0000 ? IndexType::k16 : IndexType::k32;
   const uint32_t count = range.numPrimitives();
   Scratch<Primitive> primitives;
-  Scratch<ChunkLister> lister;
   MIDGE_TRY(primitives.allocate(count));
-  MIDGE_TRY(lister.allocate(1));
   for (uint32_t i = 0; i < count; ++i) {
     const auto [a, b, c] = data.corners(range, i);
     int32_t points[3][3];
@@ -68,7 +66,7 @@ Status SortedLists::add(const StreamData& data, const DrawRange& range, const St
     const uint32_t size = ends[depth] - start;
     const uint32_t leaves = (size + perChunk - 1) / perChunk;
     if (leaves == 1) {
-      MIDGE_TRY(addRun(data, range, first, end, lister[0]));
+      MIDGE_TRY(addRun(data, range, first, end));
       start = ends[depth--];
       continue;
     }
@@ -83,8 +81,8 @@ Status SortedLists::add(const StreamData& data, const DrawRange& range, const St
 }
 
 /// Makes one chunk of them, or more if they have too many vertices. Triangles are chained into strips.
-Status SortedLists::addRun(const StreamData& data, const DrawRange& range, Primitive* first, Primitive* end,
-                           ChunkLister& lister) {
+Status SortedLists::addRun(const StreamData& data, const DrawRange& range, Primitive* first, Primitive* end) {
+  OwningLister lister;
   // Standard libraries leave a run in different orders.
   std::sort(first, end, [](const Primitive& a, const Primitive& b) { return a.number < b.number; });
   lister.clear();

@@ -26,7 +26,7 @@ class SortedLists {
  private:
   struct Primitive;
 
-  Status addRun(const StreamData& data, const DrawRange& range, Primitive* first, Primitive* end, ChunkLister& lister);
+  Status addRun(const StreamData& data, const DrawRange& range, Primitive* first, Primitive* end);
   Status store(const ChunkList& list);
 
   // Each list is a word of counts, its vertices, and its faces.

@@ -12,7 +12,7 @@
 
 namespace midge {
 
-struct Material;
+class Material;
 
 /// An array of vertices, or of parts of them: from a C array, a container, or a pointer and a count of its items.
 struct Stream {

@@ -78,6 +78,9 @@ bool StreamLattice::Space<kCount>::measure(const Indices& vertices, int32_t (&lo
 
 Status StreamLattice::fit(const StreamData& data, const Bounds* given, bool roomToGrow) {
   watched_ = 0;
+  normals_ = FixedReader(data, kNormal);
+  colors_ = FixedReader(data, kColor);
+  lightmapUVs_ = FixedReader(data, kUV1);
   Bounds unwanted;
   for (const char* name : {kNormal, kColor, kUV1}) {
     // A dynamic mesh's were checked as they came.

@@ -27,9 +27,7 @@ class StreamLattice {
 
   /// From the lattice's first point.
   MIDGE_INLINE void point(uint32_t vertex, int32_t (&out)[3]) const { positions_.read(vertex, out); }
-  MIDGE_INLINE void uv(uint32_t vertex, int32_t (&out)[2]) const { uvs_.read(vertex, out); }
 
- private:
   template <int kCount>
   struct Space {
     FixedReader reader;
@@ -50,11 +48,22 @@ class StreamLattice {
     bool measure(const Indices& vertices, int32_t (&low)[kCount], int32_t (&high)[kCount], Ends& ends) const;
   };
 
+  const Space<3>& positions() const { return positions_; }
+  const Space<2>& uvs() const { return uvs_; }
+  // These need no lattice.
+  const FixedReader& normals() const { return normals_; }
+  const FixedReader& colors() const { return colors_; }
+  const FixedReader& lightmapUVs() const { return lightmapUVs_; }
+
+ private:
   Status fitPositions(const StreamData& data, const Bounds* given, bool roomToGrow);
   Status fitUVs(const StreamData& data, bool roomToGrow);
 
   Space<3> positions_;
   Space<2> uvs_;
+  FixedReader normals_;
+  FixedReader colors_;
+  FixedReader lightmapUVs_;
   Ends watched_ = 0;
 };
 

@@ -77,13 +77,26 @@ Status StreamMesh::keepRanges(const DrawRanges& ranges) {
   if (count > StreamData::kMaxRanges) return {Error::kTooLarge};
   // A dynamic mesh may be part of the way through a primitive, which later updates finish.
   for (size_t i = 0; i < count && !(isWhole && isDynamic_); ++i) MIDGE_TRY(data_.check(items[i]));
+  MIDGE_TRY(materialList_.reserve(count));
   MIDGE_TRY(ranges_.reserve(count));
   __builtin_memmove(ranges_.data(), items, count * sizeof(DrawRange));
   data_.ranges = ranges_.data();
   data_.rangeCount = static_cast<uint32_t>(count);
   isWhole_ = isWhole;
+  useRangeMaterials();
   if (isWhole) topology_ = ranges.topology;
   return {};
+}
+
+void StreamMesh::useRangeMaterials() {
+  const detail::Dresser* dresser = nullptr;
+  for (uint32_t i = 0; i < data_.rangeCount; ++i) {
+    materialList_[i] = ranges_[i].material;
+    if (materialList_[i] != nullptr) dresser = materialList_[i]->dresser();
+  }
+  rangeMaterials_ = Materials(materialList_.data(), data_.rangeCount, dresser);
+  if (dresser != nullptr || materials() == &rangeMaterials_)
+    setMaterial(dresser != nullptr ? &rangeMaterials_ : nullptr);
 }
 
 Status StreamMesh::setRanges(const DrawRanges& ranges) {
@@ -109,13 +122,15 @@ Bounds StreamMesh::bounds() const {
 
 Status StreamMesh::rebuild() {
   const uint32_t elements = !isDynamic_ ? 0 : capacity_.indices != 0 ? capacity_.indices : capacity_.vertices;
-  const Status status = table_.build(data_, hasGivenBounds_ ? &givenBounds_ : nullptr, elements);
-  hasTable_ = table_.isAssigned();
+  const Status status = source_.table.build(data_, hasGivenBounds_ ? &givenBounds_ : nullptr, elements);
+  hasTable_ = source_.table.isAssigned();
   return publish(status);
 }
 
 Status StreamMesh::publish(Status status) {
-  loadTrusted(nullptr);
+  ++source_.edits;
+  setSource(status ? &source_ : nullptr);
+  status ? loadTrusted(&source_.table.header()) : fail(status);
   return status;
 }
 
@@ -143,14 +158,14 @@ Status StreamMesh::updateVertices(uint32_t first, std::initializer_list<Stream> 
   data_.vertexCount = greater(held, end);
   if (!beginUpdate({first, end, 0, 0})) return rebuild();
   if (data_.indices.type == IndexType::kNone) {
-    table_.touchElements(first, end);
+    source_.table.touchElements(first, end);
   } else if (first < held && 2 * count >= held) {
-    table_.touchElements(0, data_.numElements());
+    source_.table.touchElements(0, data_.numElements());
   } else {
     for (uint32_t vertex = first; vertex < end; ++vertex)
-      uses_.forEach(vertex, [this](uint32_t element) { table_.touchElements(element, element + 1); });
+      uses_.forEach(vertex, [this](uint32_t element) { source_.table.touchElements(element, element + 1); });
   }
-  return publish(table_.finish());
+  return publish(source_.table.finish());
 }
 
 Status StreamMesh::updateIndices(uint32_t first, const Indices& indices) {
@@ -168,8 +183,8 @@ Status StreamMesh::updateIndices(uint32_t first, const Indices& indices) {
   uses_.add(own, first, end);
   own.count = greater(held, end);
   if (!beginUpdate({0, 0, first, end})) return rebuild();
-  table_.touchElements(first, end);
-  return publish(table_.finish());
+  source_.table.touchElements(first, end);
+  return publish(source_.table.finish());
 }
 
 Status StreamMesh::truncate(uint32_t vertices, uint32_t indices) {
@@ -188,7 +203,7 @@ Status StreamMesh::truncate(uint32_t vertices, uint32_t indices) {
   uses_.remove(own, indices, static_cast<uint32_t>(own.count));
   own.count = indices;
   data_.vertexCount = vertices;
-  return beginUpdate({}) ? publish(table_.finish()) : rebuild();
+  return beginUpdate({}) ? publish(source_.table.finish()) : rebuild();
 }
 
 Status StreamMesh::clear() {
@@ -205,7 +220,7 @@ Status StreamMesh::checkDynamic() const { return !setup_ || isDynamic_ ? setup_ 
 bool StreamMesh::beginUpdate(const StreamChange& change) {
   changes_[revision_++ % kChangesKept] = change;
   if (isWhole_) ranges_[0].count = data_.numElements();
-  if (hasTable_) table_.begin();
+  if (hasTable_) source_.table.begin();
   return hasTable_;
 }
 

@@ -9,7 +9,7 @@
 #include <initializer_list>
 
 #include "midge/mesh/mesh.h"
-#include "midge/streams/chunk_table.h"
+#include "midge/streams/stream_source.h"
 #include "midge/streams/vertex_uses.h"
 
 namespace midge {
@@ -38,7 +38,7 @@ class StreamMesh : public Mesh {
   StreamMesh(const VertexLayout& layout, const StreamCapacity& capacity, Topology topology = Topology::kTriangles);
 
   // Updates copy their arguments and take time in proportion to what they touch. One that is refused changes nothing.
-  // They must not come between a frame's `draw` of the mesh and its `endFrame`.
+  // One between a frame's `draw` of the mesh and its `endFrame` fails that frame.
 
   /// Overwrites vertices from `first` on, and adds those that go past the last. An empty Stream leaves its array as it
   /// is, unless vertices are added.
@@ -82,6 +82,7 @@ class StreamMesh : public Mesh {
 
   Status allocate(const VertexLayout& layout, const StreamCapacity& capacity);
   Status keepRanges(const DrawRanges& ranges);
+  void useRangeMaterials();
   Status rebuild();
   Status checkDynamic() const;
   Status checkUpdate(uint32_t first, size_t count, uint32_t held, uint32_t most) const;
@@ -92,7 +93,9 @@ class StreamMesh : public Mesh {
   Bounds givenBounds_;
   Status setup_{Error::kEmptyMesh};  ///< Of the layout and the arrays, which nothing can mend.
   Scratch<DrawRange> ranges_;
-  detail::ChunkTable table_;
+  Scratch<const Material*> materialList_;
+  Materials rangeMaterials_{nullptr, 0, nullptr};
+  detail::StreamSource source_;
   Topology topology_ = Topology::kTriangles;  ///< Of the range that has every element.
   bool isWhole_ = false;                      ///< Whether that range is in use.
   bool isDynamic_ = false;

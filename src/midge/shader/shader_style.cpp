@@ -1,0 +1,171 @@
+#include "midge/base/tuned.h"
+
+#include "midge/shader/shader_style.h"
+
+#include "midge/effects/fog_table.h"
+#include "midge/mesh/scratch.h"
+#include "midge/render/blended_pass.h"
+#include "midge/render/canvas.h"
+#include "midge/shader/moved_mesh.h"
+
+namespace midge::detail {
+namespace {
+
+/// A ShaderWork for each worker follows it.
+struct alignas(ShaderWork) Workspace {
+  uint32_t words;
+
+  static size_t strideFor(uint32_t words) { return sizeof(ShaderWork) + kMaxChunkVertices * words * sizeof(int32_t); }
+  void* placeOf(int worker) { return reinterpret_cast<uint8_t*>(this + 1) + worker * strideFor(words); }
+
+  /// The frame's, unless that is too small.
+  static Workspace* find(Submissions& submissions, uint32_t words) {
+    void*& kept = submissions.singles[Submissions::kShaderWork];
+    uint8_t& keptWords = submissions.shaderWords;
+    if (!submissions.isFirstUse(Submissions::kShaderWork) && keptWords >= words) return static_cast<Workspace*>(kept);
+    keptWords = static_cast<uint8_t>(words);
+    auto* made = submissions.make<Workspace>(submissions.workers() * strideFor(words), Workspace{words});
+    for (int i = 0; made != nullptr && i < submissions.workers(); ++i) new (made->placeOf(i)) ShaderWork;
+    kept = made;
+    return made;
+  }
+};
+
+}  // namespace
+
+/// The copy of the shader follows it.
+class ShaderStyle final : public LineStyle {
+ public:
+  ShaderStyle(const ShaderProgram& program, Workspace* workspace, const void* shader)
+      : program_(program), workspace_(workspace) {
+    __builtin_memcpy(static_cast<void*>(this + 1), shader, program.shaderBytes);
+  }
+  static const ShaderStyle* make(Submissions& submissions, const ShaderProgram& program, Workspace* workspace,
+                                 const void* shader) {
+    return submissions.make<ShaderStyle>(program.shaderBytes, program, workspace, shader);
+  }
+  const void* shader() const { return this + 1; }
+
+  /// Takes over a Pose or a PropField.
+  template <class Submitted>
+  void dress(Submissions& submissions, Submitted& submitted) const {
+    submitted.style = this;
+    styleLines(submissions, &submitted, *this, program_.blends);
+  }
+
+  uint8_t traitsOf(const Pose& /*pose*/, const Chunk& /*chunk*/, uint32_t /*part*/) const override {
+    return static_cast<uint8_t>((program_.blends ? Part::kBlended : 0) | (program_.twoSided ? Part::kTwoSided : 0));
+  }
+  void bind(Canvas& canvas, const Pose& pose, uint32_t /*part*/, uint32_t chunk) const override {
+    bindTo(canvas, pose, chunk, true);
+  }
+  void resume(Canvas& canvas, const Pose& pose, uint32_t /*part*/, uint32_t chunk) const override {
+    bindTo(canvas, pose, chunk, false);
+  }
+  void paintLine(Paint& paint, const Target& target, const TracedLine& line, uint32_t a, uint32_t b) const override {
+    program_.paintLine(paint, target, line, a, b);
+  }
+
+ private:
+  void bindTo(Canvas& canvas, const Pose& pose, uint32_t chunk, bool needsPositions) const {
+    ShaderWork& work = *static_cast<ShaderWork*>(workspace_->placeOf(canvas.worker));
+    const auto* moved = program_.move != nullptr ? static_cast<const MovedMesh*>(pose.mesh) : nullptr;
+    const Mesh& mesh = moved != nullptr ? moved->original() : *pose.mesh;
+    if (work.style != this || work.inputs.mesh() != &mesh) {
+      work.style = this;
+      work.shader = shader();
+      work.fog = fogOf(canvas);
+      work.origin = {canvas.submissions->view.frame.left, canvas.submissions->view.frame.top};
+      work.inputs.setMesh(mesh, program_.attributes);
+    }
+    fillWords(reinterpret_cast<volatile uint32_t*>(work.isKnown), kMaxChunkVertices / 4, 0);
+    Paint& paint = canvas.chunks.paint;
+    ChunkScratch* scratch = mesh.source() != nullptr ? &canvas.submissions->chunkScratch[canvas.worker] : nullptr;
+    paint.chunk = work.inputs.setChunk(chunk, pose.color, scratch, needsPositions && moved == nullptr);
+    if (moved != nullptr && needsPositions) moved->move(chunk, work.inputs, work.moved, paint.chunk);
+    const bool hasTwoSides = (mesh.subMesh(paint.chunk.chunk().subMesh).flags & kSubMeshTwoSided) != 0;
+    paint.takeOver(program_.painters, &work, program_.twoSided || mesh.twoSided() || hasTwoSides);
+  }
+
+  const ShaderProgram& program_;
+  Workspace* workspace_;
+};
+
+namespace {
+
+/// A mesh that cannot be drawn at all is left for Submissions to refuse.
+Status checkAttributes(const Mesh* mesh, const ShaderProgram& program, FrameStats& stats) {
+  for (int level = 0; level <= kMaxDetailLevels && mesh != nullptr && mesh->status(); ++level, mesh = mesh->coarser()) {
+    const char* missing = program.attributes.firstMissingFrom(*mesh);
+    if (missing == nullptr) continue;
+    if (stats.missingAttribute == nullptr) stats.missingAttribute = missing;
+    return {Error::kMissingAttribute};
+  }
+  return {};
+}
+
+Status checkDisplacement(const ShaderProgram& program, const void* shader) {
+  const float reach = program.move != nullptr ? program.maxDisplacement(shader) : 0;
+  if (!isFinite(reach)) return {Error::kNotFinite};
+  return {reach < 0 ? Error::kBadSize : reach > 1e30F ? Error::kTooLarge : Error::kNone};
+}
+
+}  // namespace
+
+Status submitShaded(Submissions& submissions, FrameStats& stats, const MeshInstance& instance, const Transform* parent,
+                    const ShaderProgram& program, const void* shader) {
+  if (!instance.visible()) return submissions.add(stats, instance, parent);
+  Status status = checkAttributes(instance.mesh(), program, stats);
+  if (status) status = checkDisplacement(program, shader);
+  if (!status) {
+    ++stats.objectsSubmitted;
+    ++stats.objectsInvalid;
+    return status;
+  }
+  Workspace* workspace = Workspace::find(submissions, program.words);
+  MeshInstance plain = instance;
+  plain.setMaterial(nullptr);
+  plain.setLightmap(nullptr);
+  const size_t before = submissions.size();
+  const ShaderStyle* style = ShaderStyle::make(submissions, program, workspace, shader);
+  if (program.move != nullptr)
+    plain.setMesh(MovedMesh::make(submissions, plain.mesh(), program, style != nullptr ? style->shader() : shader,
+                                  plain.color()));
+  const size_t after = submissions.size();
+  status = submissions.add(stats, plain, parent);
+  if (submissions.size() == after) submissions.dropFrom(before);
+  if (program.blends && submissions.size() > after) markBlended(submissions, submissions.lastPose());
+  if (submissions.lastPose() != nullptr) style->dress(submissions, *submissions.lastPose());
+  return status;
+}
+
+Status submitShaded(Submissions& submissions, FrameStats& stats, const PlacementSet& set, const ShaderProgram& program,
+                    const void* shader) {
+  const uint32_t props = set.props != nullptr ? lesser<uint32_t>(set.propCount, 256) : 0;
+  Status status = checkDisplacement(program, shader);
+  for (uint32_t i = 0; i < props && status; ++i) status = checkAttributes(set.props[i], program, stats);
+  if (!status) {
+    stats.objectsSubmitted += set.count;
+    stats.objectsInvalid += set.count;
+    return status;
+  }
+  PlacementSet plain = set;
+  plain.materials = nullptr;
+  const ShaderStyle* style =
+      ShaderStyle::make(submissions, program, Workspace::find(submissions, program.words), shader);
+  if (program.move != nullptr && props != 0) {
+    const Mesh** moved = submissions.make<const Mesh*>((props - 1) * sizeof(void*), nullptr);
+    for (uint32_t i = 0; i < props; ++i) {
+      const Mesh* mesh = MovedMesh::make(submissions, set.props[i], program,
+                                         style != nullptr ? style->shader() : shader, Color::white());
+      if (moved != nullptr) moved[i] = mesh;
+    }
+    if (moved != nullptr) plain.props = moved;
+  }
+  status = submissions.add(stats, plain);
+  if (program.blends) markBlended(submissions, submissions.lastField());
+  if (submissions.lastField() != nullptr) style->dress(submissions, *submissions.lastField());
+  return status;
+}
+
+}  // namespace midge::detail
