@@ -15,3 +15,8 @@ target_link_libraries(animation_on_desktop PRIVATE midge::midge)
 
 add_executable(terrain_scaling terrain_scaling.cpp)
 target_link_libraries(terrain_scaling PRIVATE midge::midge)
+
+find_package(meshoptimizer REQUIRED)
+add_executable(polygon_models EXCLUDE_FROM_ALL polygon_models.cpp)
+target_compile_options(polygon_models PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+target_link_libraries(polygon_models PRIVATE midge::midge meshoptimizer::meshoptimizer)

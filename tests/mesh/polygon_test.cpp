@@ -6,10 +6,11 @@
 #include <set>
 #include <vector>
 
-#include "midge/math/transform.h"
+#include "midge/math/batch_transform.h"
 #include "midge/math/trig.h"
 #include "midge/mesh/triangulate.h"
 #include "midge/mesh/weld.h"
+#include "midge/shapes/graphics_complex.h"
 
 namespace midge {
 namespace {
@@ -197,6 +198,115 @@ TEST(Weld, NamesWhatIsWrongAndWritesNothing) {
   EXPECT_EQ(weldPoints(points, 2, -1, points, newIndex).status.error, Error::kBadTolerance);
   EXPECT_EQ(weldPoints(points, 2, NAN, points, newIndex).status.error, Error::kBadTolerance);
   EXPECT_EQ(newIndex[0], 7U);
+}
+
+TEST(BatchTransform, GivesTheScalarBitsForAnyCountAndInPlace) {
+  std::mt19937 random(7);
+  std::uniform_real_distribution<float> unit(-9, 9);
+  const auto any = [&] { return Vector3{unit(random), unit(random), unit(random)}; };
+  for (size_t count = 0; count < 70; ++count) {
+    const Transform transform{{any(), any(), any()}, any()};
+    std::vector<Vector3> points(count);
+    std::vector<Vector3> expected(count);
+    std::vector<Vector3> results(count);
+    for (size_t i = 0; i < count; ++i) expected[i] = transform * (points[i] = any());
+    transformPoints(transform, points.data(), results.data(), count);
+    transformPoints(transform, points.data(), points.data(), count);
+    EXPECT_TRUE(results == expected && points == expected) << count;
+  }
+}
+
+float volumeOf(const Mesh& mesh) {
+  float volume = 0;
+  mesh.forEachFace([&](uint32_t, uint32_t, uint32_t, uint32_t, uint32_t a, uint32_t b, uint32_t c) {
+    volume += dot(mesh.attrPosition(a), cross(mesh.attrPosition(b), mesh.attrPosition(c))) / 6;
+  });
+  return volume;
+}
+
+/// An L-shaped prism, whose volume is 3.
+GraphicsComplex prism(const ComplexOptions& options = {}) {
+  return {{{0, 0, 0},
+           {2, 0, 0},
+           {2, 1, 0},
+           {1, 1, 0},
+           {1, 2, 0},
+           {0, 2, 0},
+           {0, 0, 1},
+           {2, 0, 1},
+           {2, 1, 1},
+           {1, 1, 1},
+           {1, 2, 1},
+           {0, 2, 1}},
+          {{2, 1, 0, 5, 4, 3},
+           {8, 9, 10, 11, 6, 7},
+           {0, 1, 7, 6},
+           {1, 2, 8, 7},
+           {2, 3, 9, 8},
+           {3, 4, 10, 9},
+           {4, 5, 11, 10},
+           {5, 0, 6, 11}},
+          options};
+}
+
+TEST(GraphicsComplex, PacksEachPointOnceWithOneLook) {
+  const GraphicsComplex solid = prism({Color::rgb(200, 100, 0), {0.5F, 0.2F, 30}});
+  ASSERT_TRUE(solid.status());
+  EXPECT_EQ(solid.numVertices(), 12U);
+  EXPECT_EQ(solid.numFaces(), 20U);
+  EXPECT_EQ(solid.numNonPlanar(), 0U);
+  EXPECT_NEAR(volumeOf(solid), 3, 1e-3);
+  EXPECT_TRUE(solid.subMeshColor(0) == Color::rgb(100, 50, 0));
+  EXPECT_EQ(solid.materials()->of(0)->shininess(), 30);
+  EXPECT_EQ(solid.materials()->of(0)->specularColor().g, 51);
+  EXPECT_NEAR(volumeOf(solid.transformed({Matrix3().scaled({-2, 1, 1}), {1, 2, 3}})), 6, 1e-2);
+}
+
+TEST(GraphicsComplex, ExpandsToLoosePolygonsAndWeldsThemBack) {
+  const GraphicsComplex solid = prism();
+  std::vector<Vector3> corners(solid.polygons().numCorners());
+  const Polygons loose = solid.expand(corners.data());
+  EXPECT_EQ(loose.pointCount, 36U);
+  const GraphicsComplex exact = GraphicsComplex::weld(loose);
+  EXPECT_EQ(exact.polygons().pointCount, 12U);
+  for (uint32_t i = 0; i < 36; ++i) EXPECT_TRUE(exact.polygons().point(i) == solid.polygons().point(i));
+
+  for (size_t i = 0; i < corners.size(); ++i) corners[i].x += 1e-5F * i;
+  EXPECT_EQ(GraphicsComplex::weld(loose).polygons().pointCount, 36U);
+  const GraphicsComplex near = GraphicsComplex::weld(loose, 1e-3F);
+  EXPECT_EQ(near.polygons().pointCount, 12U);
+  EXPECT_NEAR(volumeOf(near), 3, 1e-2);
+  const GraphicsComplex collapsed = GraphicsComplex::weld(loose, 10);
+  EXPECT_TRUE(collapsed.status());
+  EXPECT_EQ(collapsed.polygons().numPolygons(), 8U);
+  EXPECT_EQ(volumeOf(collapsed), 0);
+}
+
+TEST(GraphicsComplex, FindsPolygonsThatAreNotPlanar) {
+  const auto folded = [](float lift, bool requirePlanar) {
+    return GraphicsComplex({{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0, 1, lift}},
+                           {{0, 1, 2, 3}, {0, 1, 4}, {0, 1, 2, 4}, {0, 2, 1, 3}, {0, 2, 1, 4}, {0, 0, 1, 1}},
+                           {Color::white(), {}, true, 1e-3F, requirePlanar});
+  };
+  EXPECT_EQ(folded(0.001F, true).numNonPlanar(), 0U);
+  const GraphicsComplex bent = folded(0.01F, false);
+  EXPECT_TRUE(bent.status());
+  for (uint32_t i = 0; i < 6; ++i) EXPECT_EQ(bent.isPlanar(i), i != 2 && i != 4) << i;
+  EXPECT_EQ(folded(0.01F, true).status().error, Error::kNonPlanarPolygon);
+  EXPECT_EQ(folded(0.01F, true).firstNonPlanar(), 2U);
+  const Matrix3 turn = Matrix3::fromRotation(Quaternion::fromEuler(10, 20, 30));
+  EXPECT_EQ(prism().transformed({turn, {1e5F, 2e5F, 0}}).numNonPlanar(), 0U);
+}
+
+TEST(GraphicsComplex, NamesWhatIsWrong) {
+  const Vector3 points[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, NAN}};
+  EXPECT_EQ(GraphicsComplex({points[0], points[1], points[2]}, {{1, 2, 3}}).status().error, Error::kIndexOutOfRange);
+  EXPECT_EQ(GraphicsComplex({points[0], points[1], points[2]}, {{0, 1}}).status().error, Error::kBadPolygons);
+  EXPECT_EQ(GraphicsComplex(Polygons::loose(points, 4)).status().error, Error::kBadPolygons);
+  EXPECT_EQ(GraphicsComplex(Polygons::loose(points, 4, 0)).status().error, Error::kBadPolygons);
+  EXPECT_EQ(GraphicsComplex(Polygons::loose(points, 4, 4)).status().error, Error::kNotFinite);
+  EXPECT_EQ(GraphicsComplex(Polygons()).status().error, Error::kEmptyMesh);
+  EXPECT_EQ(GraphicsComplex::weld({{points[0], points[1], points[2]}}, -1).status().error, Error::kBadTolerance);
 }
 
 }  // namespace

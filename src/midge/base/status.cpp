@@ -32,6 +32,10 @@ const char* Status::message() const {
       return "a polygon's hole lies outside it";
     case Error::kPolygonTooLarge:
       return "a polygon has over 250,000 corners, or its holes take over 200 million steps to join";
+    case Error::kBadPolygons:
+      return "a polygon has fewer than three corners, or the polygons do not use up the corners";
+    case Error::kNonPlanarPolygon:
+      return "a polygon's corners are not in one plane";
     case Error::kBadTolerance:
       return "the tolerance is negative or not finite";
     case Error::kBadLayout:

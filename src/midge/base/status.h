@@ -23,6 +23,8 @@ enum class Error : uint8_t {
   kHoleOutside,
   kPolygonTooLarge,
   kBadTolerance,
+  kBadPolygons,
+  kNonPlanarPolygon,
   // Stream meshes and shaders
   kBadLayout,
   kNoPositions,
