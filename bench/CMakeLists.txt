@@ -3,11 +3,11 @@ target_link_libraries(emit_scene PRIVATE midge_scene)
 
 if(MIDGE_LLVMPIPE)
   find_package(PkgConfig REQUIRED)
-  pkg_check_modules(llvmpipe_libraries REQUIRED IMPORTED_TARGET egl glesv2 stb)
+  pkg_check_modules(llvmpipe_libraries REQUIRED IMPORTED_TARGET stb)
   find_package(meshoptimizer REQUIRED)
-  add_executable(beside_llvmpipe llvmpipe/geometry.cpp llvmpipe/gl_context.cpp llvmpipe/gl_scene.cpp llvmpipe/main.cpp)
+  add_executable(beside_llvmpipe llvmpipe/geometry.cpp llvmpipe/gl_scene.cpp llvmpipe/main.cpp)
   target_link_libraries(beside_llvmpipe PRIVATE
-    midge_scene midge::threads meshoptimizer::meshoptimizer PkgConfig::llvmpipe_libraries)
+    midge_scene midge::gl midge::threads meshoptimizer::meshoptimizer PkgConfig::llvmpipe_libraries)
 endif()
 
 add_executable(animation_on_desktop EXCLUDE_FROM_ALL animation/desktop.cpp)

@@ -29,6 +29,9 @@ target_compile_definitions(mesh_tests PRIVATE
 
 midge_tests(render render midge::threads)
 midge_tests(flat look midge::threads)
+if(TARGET midge::gl)
+  midge_tests(gl streams midge::gl)
+endif()
 midge_tests(grid grid midge::midge)
 midge_tests(scene scene midge::midge)
 

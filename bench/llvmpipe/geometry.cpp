@@ -1,5 +1,8 @@
 #include "geometry.h"
 
+#include <meshoptimizer.h>
+#include <midge/gl/program.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -33,24 +36,12 @@ std::vector<GlVertex> cornersOf(const host::Surface& surface, const Transform& t
       corners.push_back({transform * surface.positions[i],
                          ownNormals ? cofactors * surface.normals[i] * (mirrored ? -1.0F : 1.0F) : faceNormal,
                          surface.uvs.empty() ? Vector2() : surface.uvs[i],
-                         fractionsOf(surface.colors.empty() ? color : color * surface.colors[i])});
+                         gl::fractionsOf(surface.colors.empty() ? color : color * surface.colors[i])});
     }
   }
   if (surface.normals.empty() && shading == Shading::kSmooth) smoothNormals(corners);
   for (GlVertex& corner : corners) corner.normal = normalize(corner.normal);
   return corners;
-}
-
-void findSphere(GlGeometry& geometry) {
-  const auto forEachPosition = [&](auto visit) {
-    for (const GlSurface& surface : geometry.surfaces) {
-      for (const GlVertex& vertex : surface.vertices) visit(vertex.position);
-    }
-  };
-  Bounds box{geometry.surfaces[0].vertices[0].position, geometry.surfaces[0].vertices[0].position};
-  forEachPosition([&](const Vector3& p) { box = {lower(box.low, p), upper(box.high, p)}; });
-  geometry.center = (box.low + box.high) * 0.5F;
-  forEachPosition([&](const Vector3& p) { geometry.radius = std::max(geometry.radius, length(p - geometry.center)); });
 }
 
 }  // namespace
@@ -72,7 +63,6 @@ GlGeometry loadGeometry(const host::SceneMesh& mesh) {
     }
   }
   geometry.images = std::move(model.images);
-  findSphere(geometry);
   return geometry;
 }
 

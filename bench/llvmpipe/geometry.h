@@ -26,11 +26,7 @@ struct GlSurface {
 struct GlGeometry {
   std::vector<GlSurface> surfaces;
   std::vector<host::Image> images;
-  Vector3 center;  ///< With `radius`, a sphere around the mesh.
-  float radius = 0;
 };
-
-inline Vector3 fractionsOf(Color color) { return Vector3(color.r, color.g, color.b) * (1.0F / 255); }
 
 /// Throws FileError.
 GlGeometry loadGeometry(const host::SceneMesh& mesh);

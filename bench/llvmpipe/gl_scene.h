@@ -1,18 +1,17 @@
-// Draws a scene file with OpenGL ES as a careful application would: static indexed buffers, objects culled to the
-// frustum, one instanced draw for each surface, light by vertex, and no more in a shader than its surface needs.
+// Draws a scene file through the OpenGL back end as a careful application would: static indexed buffers, objects culled
+// to the frustum, one instanced draw for each surface, light by vertex, and no more in a shader than its surface needs.
 #pragma once
 
-#include <GLES3/gl3.h>
+#include <midge/gl.h>
 
-#include <map>
-#include <string>
+#include <deque>
 #include <vector>
 
 #include "geometry.h"
 
 namespace midge::bench {
 
-/// It needs a current context, which keeps what it creates.
+/// It needs a current context.
 class GlScene {
  public:
   explicit GlScene(host::SceneFile scene);
@@ -21,38 +20,22 @@ class GlScene {
   void draw(size_t view);
 
  private:
-  struct Instance {
-    Transform transform;
-    Vector3 color;
-  };
-  struct Batch {
-    GLuint vertexArray;
-    GLuint program;
-    GLuint texture;
-    GLsizei indexCount;
-    bool twoSided;
-  };
-  struct GlMesh {
-    std::vector<Batch> batches;
-    Vector3 center;
-    float radius = 0;
-    GLuint instanceBuffer = 0;
-    std::vector<Instance> inView;
-  };
-  struct Program {
-    GLuint id;
-    GLint viewProjection;
-  };
+  struct Part {
+    Part(GlSurface source, const std::vector<host::Image>& images);
 
-  GlMesh upload(const GlGeometry& geometry);
-  GLuint programFor(const host::Material& material);
-  static Instance instanceOf(const host::SceneObject& object, size_t view);
+    GlSurface surface;
+    StreamMesh mesh;
+    gl::MeshBuffers buffers;
+  };
+  struct Kind {
+    std::deque<Part> parts;
+    std::vector<size_t> objects;
+  };
 
   host::SceneFile scene_;
-  bool unevenScales_ = false;
-  std::map<std::string, Program> programs_;  ///< By the definitions that specialise them.
-  std::vector<GlMesh> meshes_;
-  std::vector<Instance> instances_;
+  std::deque<Kind> kinds_;  ///< One for each of the scene's meshes.
+  std::vector<MeshInstance> instances_;
+  gl::Renderer renderer_;
 };
 
 }  // namespace midge::bench

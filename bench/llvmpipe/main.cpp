@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <stdexcept>
 
-#include "gl_context.h"
 #include "gl_scene.h"
 #include "scene/scene_player.h"
 
@@ -22,17 +22,27 @@ constexpr size_t kMemoryPerThread = 1 << 20;
 
 using DrawView = std::function<void(size_t view)>;
 
+/// With one thread, the caller's own does all the work.
+std::unique_ptr<gl::HeadlessContext> startLlvmpipe(int threads) {
+  setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+  setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+  // This counts rasteriser threads beside the caller's, which still transforms the vertices.
+  setenv("LP_NUM_THREADS", std::to_string(threads == 1 ? 0 : threads).c_str(), 1);
+  auto context = std::make_unique<gl::HeadlessContext>();
+  const std::string driver = context->driverName();
+  if (driver.find("llvmpipe") == std::string::npos) throw std::runtime_error("Mesa chose " + driver);
+  return context;
+}
+
 void writePictures(const host::SceneFile& scene, const std::filesystem::path& folder) {
-  startLlvmpipe(1);
-  makeTarget(scene.width, scene.height, GlPrecision::kFull);
+  const auto context = startLlvmpipe(1);
+  const gl::Target target(scene.width, scene.height);
   GlScene glScene(scene);
   std::filesystem::create_directories(folder);
-  stbi_flip_vertically_on_write(1);
   for (size_t view = 0; view < scene.views.size(); ++view) {
     glScene.draw(view);
     const std::string file = folder / (std::to_string(view) + ".png");
-    if (stbi_write_png(file.c_str(), scene.width, scene.height, 4, readPixels(scene.width, scene.height).data(), 0) ==
-        0) {
+    if (stbi_write_png(file.c_str(), scene.width, scene.height, 4, target.readRgba().data(), 0) == 0) {
       throw std::runtime_error("cannot write " + file);
     }
   }
@@ -87,20 +97,21 @@ std::vector<double> race(const std::vector<DrawView>& contenders, size_t views, 
 
 void printTimes(const host::PackedScene& scene, int threads, int rounds) {
   const host::SceneFile& file = scene.file;
-  startLlvmpipe(threads);
+  const auto context = startLlvmpipe(threads);
   GlScene glScene(file);
-  const auto llvmpipeWith = [&](GlPrecision precision) {
-    return [&, target = makeTarget(file.width, file.height, precision)](size_t view) {
-      glBindFramebuffer(GL_FRAMEBUFFER, target);
+  const gl::Target likeMidge(file.width, file.height, gl::Precision::kLikeMidge);
+  const gl::Target full(file.width, file.height);
+  const auto llvmpipeWith = [&](const gl::Target& target) {
+    return [&](size_t view) {
+      target.bind();
       glScene.draw(view);
     };
   };
   MidgeScene parallel(scene, threads);
   MidgeScene single(scene, 1);
-  const auto seconds = race({llvmpipeWith(GlPrecision::kLikeMidge), llvmpipeWith(GlPrecision::kFull),
-                             [&](size_t view) { parallel.draw(view); }, [&](size_t view) { single.draw(view); }},
+  const auto seconds = race({llvmpipeWith(likeMidge), llvmpipeWith(full), [&](size_t view) { parallel.draw(view); },
+                             [&](size_t view) { single.draw(view); }},
                             file.views.size(), rounds);
-  checkGlErrors();
   std::cout << R"({"llvmpipe": )" << std::min(seconds[0], seconds[1]) << R"(, "midge": )" << seconds[2]
             << R"(, "midgeOneThread": )" << seconds[3] << "}\n";
 }

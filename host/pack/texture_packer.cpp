@@ -7,6 +7,7 @@
 #include <cstring>
 #include <new>
 
+#include "midge/mesh/texel.h"
 #include "pack/palette.h"
 
 namespace midge::host {
@@ -156,17 +157,9 @@ PackedTexture packTexture(const Image& image, std::optional<float> alphaCutoff, 
 
 Image imageOf(const Texture& texture) {
   Image image{{}, texture.width, texture.height, {}};
-  const auto* bytes = static_cast<const uint8_t*>(texture.texels);
-  for (size_t i = 0; i < size_t{texture.width} * texture.height; ++i) {
-    uint16_t texel = 0;
-    if (texture.format == TexelFormat::kRgb565) {
-      std::memcpy(&texel, bytes + 2 * i, sizeof texel);
-    } else {
-      texel = texture.palette[texture.format == TexelFormat::kPalette8 ? bytes[i] : bytes[i / 2] >> (i % 2 * 4) & 15];
-    }
-    const Color color = Color::fromRgb565(texel);
-    const uint8_t alpha = texture.cutOut && texel == texture.holeColor ? 0 : 255;
-    image.rgba.insert(image.rgba.end(), {color.r, color.g, color.b, alpha});
+  for (uint32_t i = 0; i < uint32_t{texture.width} * texture.height; ++i) {
+    const auto [color, alpha, isHole] = texelOf(texture, 0, i);
+    image.rgba.insert(image.rgba.end(), {color.r, color.g, color.b, isHole ? uint8_t{0} : alpha});
   }
   return image;
 }
