@@ -24,5 +24,11 @@ foreach(source IN LISTS sources)
   midge_example(${name} ${source})
 endforeach()
 
+if(TARGET midge::cad)
+  midge_example(drilled_block cad/drilled_block.cpp)
+  target_link_libraries(drilled_block PRIVATE midge::cad)
+  midge_link_opencascade(drilled_block PRIVATE TKBO TKFillet TKPrim)
+endif()
+
 midge_example(island island/main.cpp)
 target_link_libraries(island PRIVATE island_scene)

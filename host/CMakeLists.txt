@@ -1,3 +1,7 @@
+option(MIDGE_STEP "Read STEP files and build midge::cad, through OpenCASCADE" OFF)
+if(MIDGE_STEP)
+  add_subdirectory(cad)
+endif()
 add_subdirectory(import)
 add_subdirectory(export)
 add_subdirectory(pack)

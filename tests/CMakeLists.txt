@@ -49,6 +49,11 @@ if(NOT MIDGE_HOST)
   return()
 endif()
 
+if(TARGET midge::cad)
+  midge_tests(cad streams midge::cad)
+  midge_link_opencascade(cad_tests PRIVATE TKPrim)
+endif()
+
 midge_tests(import convert midge_export)
 target_link_libraries(import_tests PRIVATE draco assimp minizip z)
 set_property(SOURCE import/step_test.cpp PROPERTY COMPILE_DEFINITIONS MIDGE_STEP=$<BOOL:${MIDGE_STEP}>)

@@ -8,7 +8,6 @@ add_library(midge_import STATIC ${sources})
 target_include_directories(midge_import PUBLIC ${PROJECT_SOURCE_DIR}/host)
 target_link_libraries(midge_import PUBLIC midge meshoptimizer::meshoptimizer PRIVATE PkgConfig::import_libraries)
 
-option(MIDGE_STEP "Read STEP files, through OpenCASCADE" OFF)
 if(MIDGE_STEP)
   add_subdirectory(step_module)
 endif()

@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "mesh/survey.h"
 #include "midge/math/batch_transform.h"
 #include "midge/math/trig.h"
 #include "midge/mesh/triangulate.h"
@@ -216,13 +217,7 @@ TEST(BatchTransform, GivesTheScalarBitsForAnyCountAndInPlace) {
   }
 }
 
-float volumeOf(const Mesh& mesh) {
-  float volume = 0;
-  mesh.forEachFace([&](uint32_t, uint32_t, uint32_t, uint32_t, uint32_t a, uint32_t b, uint32_t c) {
-    volume += dot(mesh.attrPosition(a), cross(mesh.attrPosition(b), mesh.attrPosition(c))) / 6;
-  });
-  return volume;
-}
+double volumeOf(const Mesh& mesh) { return survey(mesh).volume; }
 
 /// An L-shaped prism, whose volume is 3.
 GraphicsComplex prism(const ComplexOptions& options = {}) {

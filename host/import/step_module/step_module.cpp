@@ -1,12 +1,8 @@
 #include "import/step_module/step_module.h"
 
-#include <BRepBndLib.hxx>
-#include <BRepMesh_IncrementalMesh.hxx>
-#include <BRep_Tool.hxx>
 #include <Interface_Check.hxx>
 #include <Interface_CheckIterator.hxx>
 #include <Message.hxx>
-#include <RWMesh_FaceIterator.hxx>
 #include <STEPCAFControl_ExternFile.hxx>
 #include <STEPCAFControl_Reader.hxx>
 #include <StepBasic_ProductDefinition.hxx>
@@ -14,7 +10,6 @@
 #include <StepRepr_NextAssemblyUsageOccurrence.hxx>
 #include <TDataStd_Name.hxx>
 #include <TDocStd_Document.hxx>
-#include <TopoDS.hxx>
 #include <XCAFDoc_DocumentTool.hxx>
 #include <XCAFDoc_ShapeTool.hxx>
 #include <XCAFPrs_DocumentExplorer.hxx>
@@ -23,6 +18,7 @@
 #include <sstream>
 #include <tuple>
 
+#include "cad/tessellation.h"
 #include "import/colors.h"
 #include "import/hierarchy_check.h"
 
@@ -31,15 +27,8 @@ namespace {
 
 /// OpenCASCADE's own tolerances assume millimetres.
 constexpr double kMetresPerUnit = 0.001;
-// As parts of the model's longest side.
-constexpr double kDefaultTolerance = 1e-3;
-constexpr double kFinestTolerance = 1e-6;
-/// Keeps small holes round whatever the tolerance.
-constexpr double kMaxRadiansPerEdge = 0.7;
 
-Vector3 vectorOf(const gp_XYZ& v) {
-  return {static_cast<float>(v.X()), static_cast<float>(v.Y()), static_cast<float>(v.Z())};
-}
+using cad::vectorOf;
 
 Transform transformOf(const gp_Trsf& placement) {
   const gp_Mat linear = placement.VectorialPart();
@@ -134,20 +123,11 @@ class StepReader {
     Bnd_Box whole;
     for (const XCAFPrs_DocumentNode& leaf : leaves) {
       if (!boxes.IsBound(leaf.RefLabel)) {
-        Bnd_Box& box = *boxes.Bound(leaf.RefLabel, Bnd_Box());
-        for (TopExp_Explorer face(XCAFDoc_ShapeTool::GetShape(leaf.RefLabel), TopAbs_FACE); face.More(); face.Next()) {
-          BRepBndLib::Add(face.Current(), box);
-        }
+        boxes.Bind(leaf.RefLabel, cad::boxOfFaces(XCAFDoc_ShapeTool::GetShape(leaf.RefLabel)));
       }
       whole.Add(boxes.Find(leaf.RefLabel).Transformed(leaf.Location.Transformation()));
     }
-    if (!whole.HasFinitePart()) throw FileError(path_, "holds no surfaces");
-    whole = whole.FinitePart();
-    const double size = largest(vectorOf(whole.CornerMax().XYZ() - whole.CornerMin().XYZ()));
-    deflection_ = tolerance > 0 ? tolerance / kMetresPerUnit : size * kDefaultTolerance;
-    if (deflection_ < size * kFinestTolerance) {
-      throw FileError(path_, "the tolerance is finer than the limit of a millionth of the model's size");
-    }
+    deflection_ = blamingFile(path_, [&] { return cad::deflectionFor(whole, tolerance / kMetresPerUnit); });
   }
 
   void place(const XCAFPrs_DocumentNode& leaf) {
@@ -162,22 +142,12 @@ class StepReader {
   Shape shapeOf(const XCAFPrs_DocumentNode& leaf) {
     Shape shape{nameOf(leaf.RefLabel), {}};
     const TopoDS_Shape part = XCAFDoc_ShapeTool::GetShape(leaf.RefLabel);
-    const BRepMesh_IncrementalMesh mesher(part, deflection_, false, kMaxRadiansPerEdge, true);
-    warnOfOmissions(part, shape.name);
-    // A sheet has no inside, so both of its sides show.
-    const bool twoSided = TopExp_Explorer(part, TopAbs_FACE, TopAbs_SOLID).More();
+    warnOfOmissions(part, shape.name, cad::tessellate(part, deflection_));
+    const bool twoSided = cad::hasSheets(part);
     std::map<uint32_t, Surface> surfaces;
     for (RWMesh_FaceIterator face(leaf.RefLabel, TopLoc_Location(), true, leaf.Style); face.More(); face.Next()) {
       Surface& surface = surfaces[materialOf(face.FaceStyle(), twoSided)];
-      const auto first = static_cast<uint32_t>(surface.positions.size() - face.NodeLower());
-      for (int i = face.NodeLower(); i <= face.NodeUpper(); ++i) {
-        surface.positions.push_back(vectorOf(face.NodeTransformed(i).XYZ() * kMetresPerUnit));
-        surface.normals.push_back(vectorOf(face.NormalTransformed(i).XYZ()));
-      }
-      for (int i = face.ElemLower(); i <= face.ElemUpper(); ++i) {
-        const Poly_Triangle triangle = face.TriangleOriented(i);
-        surface.triangles.push_back({first + triangle(1), first + triangle(2), first + triangle(3)});
-      }
+      cad::appendFace(face, kMetresPerUnit, surface.positions, surface.normals, surface.triangles);
     }
     for (auto& [material, surface] : surfaces) {
       surface.material = material;
@@ -186,12 +156,7 @@ class StepReader {
     return shape;
   }
 
-  void warnOfOmissions(const TopoDS_Shape& part, const std::string& name) {
-    size_t lost = 0;
-    for (TopExp_Explorer face(part, TopAbs_FACE); face.More(); face.Next()) {
-      TopLoc_Location location;
-      lost += BRep_Tool::Triangulation(TopoDS::Face(face.Current()), location).IsNull() ? 1 : 0;
-    }
+  void warnOfOmissions(const TopoDS_Shape& part, const std::string& name, size_t lost) {
     if (lost > 0) {
       model_.warnings.push_back(std::to_string(lost) + " faces of " + name + " could not be tessellated");
     }
