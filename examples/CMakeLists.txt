@@ -5,6 +5,13 @@ add_library(island_scene STATIC island/island.cpp island/kit.cpp island/landscap
 target_include_directories(island_scene INTERFACE .)
 target_link_libraries(island_scene PUBLIC midge::midge)
 
+if(TARGET midge::gl)
+  add_executable(opengl gl/opengl.cpp)
+  target_link_libraries(opengl PRIVATE midge::gl)
+  add_test(NAME Examples.opengl COMMAND opengl)
+  set_tests_properties(Examples.opengl PROPERTIES LABELS streams)
+endif()
+
 if(NOT TARGET midge::window)
   return()
 endif()

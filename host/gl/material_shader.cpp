@@ -54,14 +54,16 @@ Lit lightAt(vec3 place, vec3 normal) {
 )";
 
 constexpr char kVertexShader[] = R"(
-in vec3 position, normal, color, instanceColor;
+in vec3 position, normal, instanceColor;
+in vec4 color;
 in vec2 uv0;
 in mat4x3 instanceTransform;
 uniform mat4 viewProjection;
 uniform vec3 baseColor;
-uniform float pointSize;
+uniform float pointSize, opacity;
 out vec3 frontColor, backColor, frontShine, backShine, fromEye, worldNormal;
 out vec2 uv;
+out float alpha;
 void main() {
   vec3 place = instanceTransform * vec4(position, 1);
   gl_Position = viewProjection * vec4(place, 1);
@@ -71,8 +73,10 @@ void main() {
   fromEye = place - eye;
   uv = uv0;
   vec3 tint = baseColor * instanceColor;
+  alpha = opacity;
 #ifdef VERTEX_COLORS
-  tint *= color;
+  tint *= color.rgb;
+  alpha *= color.a;
 #endif
   frontColor = backColor = tint;
 #ifdef SMOOTH
@@ -95,10 +99,11 @@ void main() {
 
 constexpr char kFragmentShader[] = R"(
 uniform sampler2D image;
-uniform float opacity, fogStart, fogRate;
+uniform float fogStart, fogRate;
 uniform vec3 fogColor;
 in vec3 frontColor, backColor, frontShine, backShine, fromEye, worldNormal;
 in vec2 uv;
+in float alpha;
 out vec4 pixel;
 void main() {
 #ifdef TWO_SIDED
@@ -145,7 +150,7 @@ void main() {
   pixel.rgb = mix(fogColor, min(pixel.rgb, 1.0), kept);
 #endif
 #ifdef BLENDED
-  pixel.a *= opacity;
+  pixel.a *= alpha;
 #endif
 })";
 

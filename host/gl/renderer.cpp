@@ -158,11 +158,10 @@ class Renderer::Frames {
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glDepthFunc(GL_LESS);
+    glDepthFunc(GL_LEQUAL);  // Shapes in one plane keep their order.
     for (const Part& part : parts) {
       if (part.look.material.blend() == Blend::kOpaque) draw(part, part.batch->instances);
     }
-    glDepthFunc(GL_LEQUAL);
     drawBlended(parts);
     checkErrors("drawing a frame");
     return counts_;
