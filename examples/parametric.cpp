@@ -46,6 +46,7 @@ int main() {
   static uint32_t memory[64 * 1024 / 4];
   Renderer renderer({320, 240}, memory, sizeof memory);
   renderer.setBackground(Color::rgb(24, 32, 56));
+  renderer.setLight({{0.4F, -0.5F, -0.8F}});
 
   Window window("Parametric geometry", 320, 240);
   return window.run([&](const Input& input) {
