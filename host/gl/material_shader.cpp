@@ -86,7 +86,7 @@ void main() {
   vec3 outward = normalize(mat3(instanceTransform) * normal);
 #endif
   worldNormal = outward;
-#ifndef MATCAP
+#if !defined(MATCAP) && !defined(LIGHT_BY_PIXEL)
   Lit front = lightAt(place, outward);
   Lit back = lightAt(place, -outward);
   frontColor *= front.diffuse;
@@ -117,7 +117,7 @@ void main() {
 #elif defined(SMOOTH)
   vec3 normal = normalize(isFront ? worldNormal : -worldNormal);
 #endif
-#if defined(FLAT) && !defined(MATCAP)
+#ifdef LIGHT_BY_PIXEL
   pixel.rgb *= lightAt(eye + fromEye, normal).diffuse;
 #endif
 
@@ -139,7 +139,7 @@ void main() {
 #endif
 #endif
 
-#if defined(SPECULAR) && (defined(FLAT) || defined(PER_PIXEL))
+#ifdef SHINE_BY_PIXEL
   pixel.rgb += lightAt(eye + fromEye, normal).specular;
 #elif defined(SPECULAR)
   pixel.rgb += isFront ? frontShine : backShine;
@@ -171,7 +171,10 @@ void setLamp(Program& program, const std::string& name, const Lamp& lamp) {
 
 std::string definitionsFor(const Look& look, const Setting& setting) {
   const Material& material = look.material;
-  const bool isMatcap = material.isMatcap() && look.shading != Shading::kUnlit;
+  const auto hasPlace = [](const Lamp& lamp) { return lamp.kind != Lamp::Kind::kDirectional; };
+  const bool byPixel =
+      look.shading == Shading::kFlat || std::any_of(setting.lamps.begin(), setting.lamps.end(), hasPlace);
+  const bool isMatcap = material.isMatcap() && look.image;
   const bool isLit = look.shading != Shading::kUnlit && !isMatcap;
   const bool shines = isLit && material.shininess() > 0;
   std::string text = "#define LAMPS " + std::to_string(isLit ? setting.lamps.size() : 0) + "\n";
@@ -184,7 +187,8 @@ std::string definitionsFor(const Look& look, const Setting& setting) {
   define("TWO_SIDED", look.shading == Shading::kSmooth && look.twoSided);
   define("GROUND", isLit && setting.groundColor);
   define("SPECULAR", shines);
-  define("PER_PIXEL", shines && material.highlights() == Highlights::kPerPixel);
+  define("LIGHT_BY_PIXEL", isLit && byPixel);
+  define("SHINE_BY_PIXEL", shines && (byPixel || material.highlights() == Highlights::kPerPixel));
   define("ORTHOGRAPHIC", shines && setting.isOrthographic);
   define("VERTEX_COLORS", look.vertexColors);
   define("POINTS", look.points);

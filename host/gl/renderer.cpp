@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "material_shader.h"
+#include "midge/render/paint.h"
 #include "midge/render/view.h"
 #include "upload_cache.h"
 
@@ -41,6 +42,11 @@ std::pair<float, bool> stretchOf(const Matrix3& m) {
   const Vector3 shears = absolute({dot(m.y, m.z), dot(m.z, m.x), dot(m.x, m.y)});
   const float most = largest(squares) + shears.x + shears.y + shears.z;
   return {std::sqrt(most), most + largest(-squares) <= 1e-4F * most};
+}
+
+bool isUsable(const Lamp& lamp) {
+  return isFinite(lamp.position) && isFinite(lamp.direction) && lamp.direction != Vector3() && lamp.range > 0 &&
+         isFinite(Vector3(lamp.strength, lamp.innerAngle, lamp.outerAngle));
 }
 
 /// Objects that can be drawn together.
@@ -90,8 +96,10 @@ class Renderer::Frames {
       throw Failure(Failure::Cause::kNoContext, "no OpenGL ES 3 context with a viewport is current on this thread");
     }
     if (!view_.set(camera, viewport[2], viewport[3])) throw Failure({Error::kBadCamera});
-    if (!isFinite(setting.light.direction) || setting.light.direction == Vector3() ||
-        setting.lamps.size() > kMaxLamps) {
+    if (setting.lamps.size() > kMaxLamps) throw Failure({Error::kTooManyLights});
+    const Light& light = setting.light;
+    if (!isUsable(Lamp::directional(light.direction, {}, light.diffuse)) || !isFinite(light.ambient) ||
+        !std::all_of(setting.lamps.begin(), setting.lamps.end(), isUsable)) {
       throw Failure({Error::kBadLight});
     }
     setting_ = std::move(setting);
@@ -193,9 +201,10 @@ class Renderer::Frames {
     const Mesh& mesh = buffers.mesh();
     const DrawRange& range = buffers.range(index);
     const SubMesh part = index < mesh.numSubMeshes() ? mesh.subMesh(index) : SubMesh();
-    const Materials* materials = batch.materials != nullptr ? batch.materials : mesh.materials();
-    const Material* given = materials != nullptr ? materials->of(index) : nullptr;
-    if (given == nullptr) given = range.material;
+    const Material* given = range.material;
+    for (const Materials* materials : {mesh.materials(), batch.materials}) {
+      if (materials != nullptr && materials->of(index) != nullptr) given = materials->of(index);
+    }
 
     Look look;
     const Material& material = look.material = given != nullptr ? *given : Material();
@@ -204,23 +213,24 @@ class Renderer::Frames {
     if (batch.program != nullptr) return look;
 
     const auto has = [&](const char* name) { return buffers.layout().find(name) != nullptr; };
-    const bool isFlat = (part.flags & kSubMeshFlat) != 0 && mesh.shading() == Shading::kSmooth;
-    look.shading = material.shading((part.flags & kSubMeshUnlit) != 0 ? Shading::kUnlit
-                                    : isFlat                          ? Shading::kFlat
-                                                                      : mesh.shading());
+    look.shading = material.shading(detail::SurfaceLook::shadingOf(mesh, part));
+    if (batch.isEmissive) look.shading = Shading::kUnlit;
+    if (material.isMatcap() && look.shading == Shading::kUnlit) look.shading = Shading::kSmooth;  // It needs normals.
     if (look.shading == Shading::kSmooth && !has(kNormal)) look.shading = Shading::kFlat;
-    if (batch.isEmissive || cornersOf(range.topology) < 3) look.shading = Shading::kUnlit;
     look.color = material.color(part.color);
     look.vertexColors = material.vertexColors() && has(kColor);
     look.points = range.topology == Topology::kPoints;
     look.unevenScales = batch.unevenScales;
+    if (cornersOf(range.topology) < 3) {
+      look.shading = Shading::kUnlit;
+      return look;
+    }
     look.sampling = {material.filter(), material.wrap(0), material.wrap(1), given != nullptr};
     if (material.isMatcap()) look.sampling.wrapU = look.sampling.wrapV = Wrap::kClamp;
     look.image = buffers.image();
     if (const Texture* texture = material.texture(mesh.textureOf(part)); texture != nullptr && !look.image) {
       look.image = cache_.imageOf(*texture, material.blend() != Blend::kOpaque);
     }
-    if (material.isMatcap() && look.shading == Shading::kUnlit) look.image = nullptr;
     if (look.image && !material.isMatcap() && !has(kUV0)) throw Failure({Error::kTextureWithoutUVs});
     return look;
   }
@@ -317,14 +327,16 @@ void Renderer::drawProps(const PlacementSet& set) {
       (set.count > 0 && (set.placements == nullptr || set.props == nullptr))) {
     throw Failure({Error::kBadPlacementSet});
   }
-  const MeshInstance plain;
+  MeshInstance style;
+  style.setMaterial(set.materials);
   for (const Placement* at = set.placements; at != set.placements + set.count; ++at) {
     if ((at->flags & kPlacementVisible) == 0) continue;
     if (at->prop >= set.propCount || set.props[at->prop] == nullptr) throw Failure({Error::kBadPropIndex});
     const auto [sine, cosine] = sinCosDegrees(at->yaw * (360.0F / 256));
     const Transform transform{{{cosine, 0, -sine}, {0, 1, 0}, {sine, 0, cosine}},
                               set.origin + Vector3(at->x, at->y, at->z) * set.unitScale};
-    frames_->add(*set.props[at->prop], nullptr, nullptr, plain, {transform, fractionsOf(at->color)});
+    style.setEmissive(set.isEmissive(*at));
+    frames_->add(*set.props[at->prop], nullptr, nullptr, style, {transform, fractionsOf(at->color)});
   }
 }
 
