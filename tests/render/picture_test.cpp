@@ -19,6 +19,15 @@ TEST(Picture, AgreesWithRayCasting) {
   }
 }
 
+TEST(Picture, MaterialsAndLampsAgreeWithRayCasting) {
+  for (uint32_t seed = 0; seed < 40; ++seed) {
+    const Stage stage = randomDressedStage(seed, false);
+    const Shot shot = shoot(stage);
+    ASSERT_TRUE(shot.status) << shot.status.message();
+    EXPECT_LE(countUnexplained(stage, shot.pixels), stage.width * stage.height / 500) << "seed " << seed;
+  }
+}
+
 TEST(Picture, AgreesWithRayCastingUnderAShearingParent) {
   Random random(2);
   for (uint32_t seed = 40; seed < 55; ++seed) {
@@ -40,7 +49,7 @@ TEST(Picture, RayCastingNoticesAShiftOfOnePixel) {
 
 void expectSamePicture(const std::vector<Settings>& variants) {
   for (uint32_t seed = 100; seed < 200; ++seed) {
-    const Stage stage = randomStage(seed);
+    const Stage stage = seed % 2 == 0 ? randomStage(seed) : randomDressedStage(seed, true);
     const Pixels expected = shoot(stage).pixels;
     for (size_t i = 0; i < variants.size(); ++i) {
       const Shot shot = shoot(stage, variants[i]);
@@ -76,7 +85,7 @@ TEST(Picture, DoesNotDependOnCulling) {
 TEST(Picture, DoesNotDependOnMemory) {
   uint32_t redone = 0;
   for (uint32_t seed = 200; seed < 260; ++seed) {
-    const Stage stage = randomStage(seed);
+    const Stage stage = seed % 2 == 0 ? randomStage(seed) : randomDressedStage(seed, true);
     Settings settings = withRows(5);
     const Shot roomy = shoot(stage, settings);
     for (const size_t extra : {0, 500, 3000}) {
@@ -93,7 +102,7 @@ TEST(Picture, DoesNotDependOnMemory) {
 
 TEST(Picture, DoesNotDependOnSubmissionOrderEvenWhereDepthsTie) {
   for (uint32_t seed = 300; seed < 330; ++seed) {
-    Stage stage = randomStage(seed);
+    Stage stage = seed % 2 == 0 ? randomStage(seed) : randomDressedStage(seed, false);
     for (size_t i = 0; i < 4; ++i)
       stage.instances.emplace_back(MeshInstance(stage.instances[i])).setColor(Color::rgb(200, 90, 10));
     const Pixels expected = shoot(stage).pixels;

@@ -53,6 +53,29 @@ Mesh* randomMesh(Random& random) {
   return mesh;
 }
 
+Material randomMaterial(Random& random, bool blends) {
+  Material material;
+  const auto wrap = [&random] { return static_cast<Wrap>(random.below(3)); };
+  if (random.chance(2)) material.setColor(random.color());
+  if (random.chance(3)) material.setTexture(random.chance(4) ? nullptr : &sampleTexture(random.below(4)));
+  if (random.chance(2)) material.setWrap(wrap()).setWrap(material.wrap(0), wrap());
+  if (random.chance(2)) material.setFilter(Filter::kBilinear);
+  if (random.chance(8)) material.setMatcap(&sampleTexture(random.below(3)));
+  if (random.chance(6)) material.setShading(static_cast<Shading>(random.below(3)));
+  material.setTwoSided(random.chance(4)).setVertexColors(!random.chance(4));
+  if (random.chance(2)) {
+    const int shininess = 1 + random.below(40);
+    material.setSpecular(shininess, random.color(), Highlights::kPerPixel);
+    if (random.chance(2)) material.setSpecular(shininess, material.specularColor());
+  }
+  if (blends && random.chance(2)) {
+    const Blend blend = random.chance(3) ? Blend::kAdditive : Blend::kAlpha;
+    material.setBlend(blend, static_cast<uint8_t>(random.below(256)));
+  }
+  if (blends) material.setWireframe(random.chance(6)).setDepthBias(random.chance(4) ? random.below(33) - 16 : 0);
+  return material;
+}
+
 }  // namespace
 
 void Stage::buildIndex() {
@@ -86,6 +109,9 @@ std::vector<MeshInstance> Stage::allAsInstances() const {
 void Stage::submit(Renderer& renderer) const {
   renderer.setBackground(kSky);
   renderer.setLight(light);
+  renderer.setLamps(lamps.data(), static_cast<uint32_t>(lamps.size()));
+  if (ground) renderer.setGroundColor(*ground);
+  renderer.setDithering(dithering);
   renderer.beginFrame(camera);
   for (const MeshInstance& instance : instances) parent ? renderer.draw(instance, *parent) : renderer.draw(instance);
   renderer.drawProps(placementSet());
@@ -156,6 +182,25 @@ Stage randomStage(uint32_t seed) {
                                 random.chance(8) ? uint8_t{0} : kPlacementVisible, random.color()});
   }
   stage.buildIndex();
+  return stage;
+}
+
+Stage randomDressedStage(uint32_t seed, bool blends) {
+  Stage stage = randomStage(seed);
+  Random random(~seed);
+  const auto material = [&] { return &stage.materials.emplace_back(randomMaterial(random, blends)); };
+  for (const MeshPtr& mesh : stage.meshes) {
+    if (random.chance(2)) mesh->setMaterial(material());
+  }
+  for (MeshInstance& instance : stage.instances) {
+    if (random.chance(3)) instance.setMaterial(material());
+  }
+  if (random.chance(2)) stage.ground = random.color();
+  stage.dithering = random.chance(3);
+  for (int count = random.below(4); count > 0; --count) {
+    stage.lamps.push_back({static_cast<Lamp::Kind>(random.below(3)), random.color(), random.between(0.1F, 0.6F),
+                           random.within(5), random.within(1), random.between(3, 12), 20, random.between(45, 80)});
+  }
   return stage;
 }
 

@@ -3,6 +3,7 @@
 
 #include <midge.h>
 
+#include <deque>
 #include <optional>
 #include <random>
 #include <vector>
@@ -33,6 +34,10 @@ struct Stage {
   int height = 72;
   Camera camera;
   Light light;
+  std::vector<Lamp> lamps;
+  std::optional<Color> ground;
+  bool dithering = false;
+  std::deque<Material> materials;
   std::vector<MeshPtr> meshes;
   std::vector<MeshInstance> instances;
   std::vector<const Mesh*> props;
@@ -56,6 +61,9 @@ const Texture& sampleTexture(int kind);
 
 /// Every kind of mesh, shading, transform and camera, with objects through the near plane and off every side.
 Stage randomStage(uint32_t seed);
+
+/// The same with opaque materials of every kind, lamps and ground light, and with translucent ones too if asked.
+Stage randomDressedStage(uint32_t seed, bool blends);
 
 struct Settings {
   size_t memory = 1 << 20;

@@ -118,7 +118,8 @@ void Lighting::shine(LampMask mask, const ViewVector& normal, const ViewVector& 
       unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { mirrored.xyz[i] = (along * normal.xyz[i] >> 13) - toEye.xyz[i]; });
       hasMirrored = true;
     }
-    const int32_t gleam = share * cosinePower(mirrored, toLamp, shininess) >> 14;
+    // It fades in over the first eighth of the light, or a face would flash as it turns to a lamp.
+    const int32_t gleam = lesser(share, 8 * amount) * cosinePower(mirrored, toLamp, shininess) >> 14;
     unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { highlight[i] += lamp->color[i] * gleam; });
   }
   // Eight times full is what the plain painters reach at most.

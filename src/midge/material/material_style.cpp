@@ -16,7 +16,7 @@ SurfaceLook lookOf(const Pose& pose, const SubMesh& part, const Material& materi
   const Mesh& mesh = *pose.mesh;
   SurfaceLook look(mesh, part, material.shading(SurfaceLook::shadingOf(mesh, part)));
   look.color = material.color(look.color) * pose.color;
-  look.texture = material.texture(look.texture);
+  look.texture = material.wireframe() ? nullptr : material.texture(look.texture);
   look.twoSided = look.twoSided || material.twoSided();
   look.hasColors = look.hasColors && material.vertexColors();
   if ((pose.flags & Pose::kUnlit) != 0 || material.isMatcap() || material.wireframe()) look.shading = Shading::kUnlit;
@@ -27,7 +27,7 @@ SurfaceLook lookOf(const Pose& pose, const SubMesh& part, const Material& materi
 bool hasPlainPixels(const Surface& surface) {
   const Material& material = *surface.material;
   const SurfaceLook& look = surface.look;
-  if (material.blend() != Blend::kOpaque || material.depthBias() != 0) return false;
+  if (material.blendedFinish() != nullptr || material.depthBias() != 0) return false;
   const bool varies = look.texture != nullptr || look.hasColors || look.shading == Shading::kSmooth;
   if (varies && (material.dithering() || surface.lighting->dithers())) return false;
   if (look.shading != Shading::kUnlit && material.shininess() != 0) return false;
@@ -107,7 +107,7 @@ const Material& MaterialStyle::materialOf(const Mesh& mesh, const Mesh& finest, 
 
 uint8_t MaterialStyle::traitsOf(const Pose& pose, const Chunk& chunk, uint32_t part) const {
   const Material& material = materialOf(*pose.mesh, finestOf(part), chunk.subMesh);
-  return (material.blend() != Blend::kOpaque ? Part::kBlended : 0) |
+  return (material.blendedFinish() != nullptr ? Part::kBlended : 0) |
          (material.depthBias() > 0 ? Part::kNeverHidden : 0) | (material.twoSided() ? Part::kTwoSided : 0);
 }
 
@@ -118,7 +118,8 @@ Surface& MaterialStyle::bindSurface(Canvas& canvas, const Pose& pose, uint32_t p
     surface.pose = &pose;
     surface.style = this;
     surface.fog = fogOf(canvas);
- surface.firstPart = part - chunk; surface.space.set(pose, *lighting_);
+    surface.firstPart = part - chunk;
+    surface.space.set(pose, *lighting_);
   }
   const Mesh& mesh = *pose.mesh;
   canvas.view(mesh, chunk);
@@ -141,6 +142,7 @@ Surface& MaterialStyle::bindSurface(Canvas& canvas, const Pose& pose, uint32_t p
 void MaterialStyle::paintWith(Surface& surface, Canvas& canvas) {
   surface.prepare();
   canvas.chunks.paint.takeOver(Surface::kPainters, &surface, surface.look.twoSided);
+  if (const Finish* finish = surface.material->blendedFinish()) canvas.chunks.paint.drawInstead = finish->drawInstead;
 }
 
 void MaterialStyle::bind(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const {

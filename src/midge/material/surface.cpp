@@ -35,7 +35,7 @@ void Surface::prepare() {
   shader = look.texture == nullptr ? finish.colored : shininess_ != 0 ? finish.texturedWithHighlights : finish.textured;
   depthUse_ = finish.depthUse;
   dithers = own.dithering() || lighting->dithers();
-  opacity = own.opacity() + (own.opacity() >> 7U);
+  opacity = own.blend() != Blend::kOpaque ? own.opacity() + (own.opacity() >> 7U) : 256;
   knotLight = shininess_ != 0 ? own.glossyKnots() : nullptr;
   lampDetail = isLit ? lighting->detailOf(lamps, space.exponent()) : INT32_MAX;
   normalFace_ = UINT32_MAX;

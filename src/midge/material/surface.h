@@ -35,6 +35,8 @@ struct Finish {
   DepthUse depthUse;
   /// If it is drawn in the blended pass, this puts an object there.
   void (*join)(Submissions&, const void* submitted);
+  /// Optional: draws a chunk there in place of its faces.
+  void (*drawInstead)(Canvas&, const Pose&);
 };
 
 /// Light that changes too quickly across a face to be taken at its corners. It is worked out at knots along each row.

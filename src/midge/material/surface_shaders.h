@@ -67,8 +67,12 @@ struct SurfaceFragments : FragmentShader {
 
 template <class Mixer>
 constexpr Finish finishOf(void (*join)(Submissions&, const void*) = nullptr) {
-  return {&SurfaceFragments<Mixer, 3>::kShader, &SurfaceFragments<Mixer, SurfaceValues::kHighlight>::kShader,
-          &SurfaceFragments<Mixer, SurfaceValues::kCount>::kShader, Mixer::kDepthUse, join};
+  return {&SurfaceFragments<Mixer, 3>::kShader,
+          &SurfaceFragments<Mixer, SurfaceValues::kHighlight>::kShader,
+          &SurfaceFragments<Mixer, SurfaceValues::kCount>::kShader,
+          Mixer::kDepthUse,
+          join,
+          nullptr};
 }
 
 }  // namespace midge::detail

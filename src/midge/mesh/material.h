@@ -84,7 +84,8 @@ class Material : public Materials {
   constexpr Material& setWrap(Wrap alongU, Wrap alongV) { return with(wraps_[0], alongU).with(wraps_[1], alongV); }
   constexpr Material& setFilter(Filter filter) { return with(filter_, filter); }
 
-  /// Adds each light's `color × max(0, reflected ray · way to the eye) ^ shininess`. Zero shininess means none.
+  /// Adds each light's `color × max(0, reflected ray · way to the eye) ^ shininess`, times `min(1, 8 × normal · way
+  /// to the light)`. Zero shininess means none.
   constexpr Material& setSpecular(int shininess, Color color = Color::white(),
                                   Highlights highlights = Highlights::kPerVertex) {
     shininess_ = static_cast<uint8_t>(detail::within(shininess, 0, kMaxShininess));

@@ -68,7 +68,8 @@ class Queue final : public BlendedSink {
     if (record.kind == Record::kDrawable) return record.drawable().draw(canvas, entry.part, entry.pixels);
     const Pose& pose = canvas.poseOf(entry.record, entry.part);
     pose.style->bind(canvas, pose, entry.part, record.chunkOf(entry.part));
-    canvas.chunks.drawFarToNear(pose);
+    const auto drawInstead = canvas.chunks.paint.drawInstead;
+    drawInstead != nullptr ? drawInstead(canvas, pose) : canvas.chunks.drawFarToNear(pose);
   }
 
   Entry entries_[kSize];

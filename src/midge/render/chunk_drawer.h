@@ -31,6 +31,9 @@ class ChunkDrawer {
 
   /// Draws what the target holds of a translucent chunk, face by face. The paint must have `namesCorners`.
   void drawFarToNear(const Pose& pose);
+  /// The same for the edges of the faces that show. Their ends are as a WideTriangle's corners.
+  using EdgePainter = void (*)(Paint&, const WideVertex& from, const WideVertex& to);
+  void drawEdges(const Pose& pose, EdgePainter painter);
 
   /// For passes, between chunks.
   Clipper& clipper() { return clipper_; }
@@ -112,6 +115,7 @@ class ChunkDrawer {
   void drawShaded(const Face* face, const Face* end);
   void drawOneColor(const Face* end);
   void drawWide(const Face& face);
+  int clip(const Face& face, uint32_t& pixel);
   void drawClipped(const Face& stored);
   void emit(const WideVertex* a, const WideVertex* b, const WideVertex* c, uint32_t pixel);
   template <class Polygon>

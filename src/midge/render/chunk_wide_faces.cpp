@@ -36,6 +36,23 @@ void ChunkDrawer::drawWide(const Face& face) {
   emit(&wide[0], &wide[1], &wide[2], pixel);
 }
 
+/// Leaves what is in view of a face in the clipper's polygon, on the screen, and returns how many corners that has.
+int ChunkDrawer::clip(const Face& face, uint32_t& pixel) {
+  ClipVertex* polygon = clipper_.polygon();
+  const uint32_t corners[3] = {face.a, face.b, face.c};
+  WideVertex wide[3];
+  pixel = widen(face, wide);
+  for (int i = 0; i < 3; ++i) {
+    const LatticePoint p = paint.chunk.latticePoint(paint.chunk.positionOf(corners[i]));
+    polygon[i] = {{pose_->clip(0, p.x, p.y, p.z), pose_->clip(1, p.x, p.y, p.z), pose_->clip(2, p.x, p.y, p.z)},
+                  wide[i]};
+  }
+  const int count = clipper_.clip(projection, outcodes_[face.a] | outcodes_[face.b] | outcodes_[face.c]);
+  for (int i = 0; i < count; ++i)
+    polygon[i].vertex.depthQ14 = projection.project(projection.inside(polygon[i].point), polygon[i].vertex);
+  return count;
+}
+
 void ChunkDrawer::drawClipped(const Face& stored) {
   if ((outcodes_[stored.a] & outcodes_[stored.b] & outcodes_[stored.c]) != 0) return;
   ClipVertex* polygon = clipper_.polygon();
@@ -47,17 +64,8 @@ void ChunkDrawer::drawClipped(const Face& stored) {
     Face face = stored;
     if (isBack) face.numberAndSide += Face::kBack;
     if (isBack != isMirrored) std::swap(face.a, face.b);
-    const uint32_t corners[3] = {face.a, face.b, face.c};
-    WideVertex wide[3];
-    const uint32_t pixel = widen(face, wide);
-    for (int i = 0; i < 3; ++i) {
-      const LatticePoint p = paint.chunk.latticePoint(paint.chunk.positionOf(corners[i]));
-      polygon[i] = {{pose_->clip(0, p.x, p.y, p.z), pose_->clip(1, p.x, p.y, p.z), pose_->clip(2, p.x, p.y, p.z)},
-                    wide[i]};
-    }
-    const int count = clipper_.clip(projection, outcodes_[face.a] | outcodes_[face.b] | outcodes_[face.c]);
-    for (int i = 0; i < count; ++i)
-      polygon[i].vertex.depthQ14 = projection.project(projection.inside(polygon[i].point), polygon[i].vertex);
+    uint32_t pixel;
+    const int count = clip(face, pixel);
     for (int i = 2; i < count; ++i) {
       if (doubleArea<int64_t>(polygon[0].vertex, polygon[i - 1].vertex, polygon[i].vertex) >= 0) continue;
       ++trianglesFacing;

@@ -68,7 +68,9 @@ struct LitColor {
   }
 };
 
+class Canvas;
 struct Paint;
+struct Pose;
 
 struct Painters {
   void (*small)(Paint&, const SmallTriangle&);
@@ -104,6 +106,8 @@ struct Paint {
   QuadPainter quadPainter;
   /// If not null, it gives such a face's `pixel`, from its vertices and its number as above.
   uint32_t (*faceColor)(Paint&, uint32_t a, uint32_t b, uint32_t c, uint32_t numberAndSide);
+  /// If not null after `takeOver`, the blended pass calls it in place of drawing the faces.
+  void (*drawInstead)(Canvas&, const Pose&);
   void* context;  ///< For a Style's painters.
   ChunkView chunk;
   LitColor color;
@@ -140,6 +144,7 @@ struct Paint {
   void takeOver(const Painters& own, const void* ownContext, bool showsBacks) {
     forgetBinding();
     painters = own;
+    drawInstead = nullptr;
     context = const_cast<void*>(ownContext);
     quadPainter = nullptr;
     shading = Shading::kUnlit;

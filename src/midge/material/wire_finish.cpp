@@ -1,0 +1,42 @@
+#include "midge/base/tuned.h"
+
+#include "midge/material/blending.h"
+#include "midge/raster/line.h"
+#include "midge/render/blended_pass.h"
+
+namespace midge::detail {
+namespace {
+
+/// So that a wireframe shows over the same mesh drawn solid.
+constexpr int32_t kEdgeBias = 4;
+
+void paintEdge(Paint& paint, const WideVertex& from, const WideVertex& to) {
+  LineSetup line;
+  if (!line.traceLine(paint.target, {from.x, from.y}, {to.x, to.y}, 16)) return;
+  const Surface& surface = *static_cast<const Surface*>(paint.context);
+  const Shine even{{Shine::kFull, Shine::kFull, Shine::kFull}, {}};
+  const uint32_t vertices[3] = {from.color.r, from.color.g, from.color.b};
+  int32_t corners[3][SurfaceValues::kCount];
+  for (int i = 0; i < 3; ++i) surface.toValues(even, surface.colorOf(vertices[i]), corners[i]);
+
+  ValuePlane planes[4];
+  planes[0] = biased(line.depth(from.depthQ14, to.depthQ14), greater(from.depthQ14, to.depthQ14) >> 14,
+                     lesser(from.depthQ14, to.depthQ14) >> 14, kEdgeBias + surface.material->depthBias());
+  for (int i = 0; i < 3; ++i) {
+    const auto quarterAt = [&](const WideVertex& end) {
+      const int64_t rise =
+          wideProduct(corners[1][i] - corners[0][i], end.u) + wideProduct(corners[2][i] - corners[0][i], end.v);
+      return (corners[0][i] + static_cast<int32_t>(rise / kWholeWeight)) >> 2;
+    };
+    planes[1 + i] = line.timesFour(quarterAt(from), quarterAt(to));
+  }
+  drawSpans(paint.target, line.polygon(), SurfaceFragments<Blending, 3>{{}, &surface}, planes);
+}
+
+void drawWire(Canvas& canvas, const Pose& pose) { canvas.chunks.drawEdges(pose, paintEdge); }
+
+}  // namespace
+
+const Finish kWireFinish = {nullptr, nullptr, nullptr, DepthUse::kTest, markBlended, drawWire};
+
+}  // namespace midge::detail
