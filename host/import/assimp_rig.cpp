@@ -36,7 +36,7 @@ class ClipBaker {
       const aiNode* node = scene.mRootNode->FindNode(channel.mNodeName);
       if (node == nullptr) continue;
       const NodePose rest = poseOf(transformOf(node->mTransformation));
-      sources_[node] = {trackOf(Channel::kPosition, channel.mPositionKeys, channel.mNumPositionKeys, rest),
+      sources_[node] = {trackOf(Channel::kTranslation, channel.mPositionKeys, channel.mNumPositionKeys, rest),
                         trackOf(Channel::kRotation, channel.mRotationKeys, channel.mNumRotationKeys, rest),
                         trackOf(Channel::kScale, channel.mScalingKeys, channel.mNumScalingKeys, rest)};
     }

@@ -58,7 +58,7 @@ class ClipReader {
 }  // namespace
 
 void readClips(GltfFile& file, const std::vector<GltfNodePlace>& places, Model& model) {
-  static const std::map<std::string_view, Channel> kChannels{{"translation", Channel::kPosition},
+  static const std::map<std::string_view, Channel> kChannels{{"translation", Channel::kTranslation},
                                                              {"rotation", Channel::kRotation},
                                                              {"scale", Channel::kScale},
                                                              {"weights", Channel::kMorphWeight}};

@@ -94,7 +94,7 @@ Binding mixed(const Binding& from, const Binding& to, float t) {
 
 KeyValue valueOf(const NodePose& pose, Channel channel) {
   if (channel == Channel::kRotation) return {pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
-  const Vector3& v = channel == Channel::kPosition ? pose.position : pose.scale;
+  const Vector3& v = channel == Channel::kTranslation ? pose.position : pose.scale;
   return {v.x, v.y, v.z, 0};
 }
 
@@ -121,7 +121,7 @@ std::vector<Transform> Rig::worldTransforms(const Clip* clip, float time) const 
   for (size_t i = 0; clip != nullptr && i < clip->tracks.size(); ++i) {
     const Track& track = clip->tracks[i];
     const auto [x, y, z, w] = track.at(time);
-    if (track.channel == Channel::kPosition) poses[track.target].position = {x, y, z};
+    if (track.channel == Channel::kTranslation) poses[track.target].position = {x, y, z};
     if (track.channel == Channel::kRotation) poses[track.target].rotation = {x, y, z, w};
     if (track.channel == Channel::kScale) poses[track.target].scale = {x, y, z};
   }

@@ -64,7 +64,7 @@ KeyValue valueOf(const NodePose& pose, Channel channel);
 
 struct Track {
   uint32_t target = 0;  ///< A node, or a morph target.
-  Channel channel = Channel::kPosition;
+  Channel channel = Channel::kTranslation;
   Interpolation interpolation = Interpolation::kLinear;
   std::vector<float> times;  ///< In seconds, never falling.
   /// One a key; if cubic, with two Bézier control points between each and the next.

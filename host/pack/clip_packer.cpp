@@ -142,7 +142,7 @@ TrackRecord writeKeys(const Track& track, float duration, float tolerance, ByteW
 ClipPacker::ClipPacker(const Rig& rig, float size) : rig_(rig), size_(size), world_(rig.worldTransforms()) {}
 
 float ClipPacker::toleranceOf(const Track& track) const {
-  if (track.channel == Channel::kPosition) {
+  if (track.channel == Channel::kTranslation) {
     const Matrix3& above = world_[rig_.nodes[track.target].parent.value_or(0)].linear;
     const float scale = largest({length(above.x), length(above.y), length(above.z)});
     return scale > 0 ? kTolerance * size_ / scale : 0;

@@ -80,7 +80,7 @@ class ClipReader {
       if (next_->channel == Channel::kRotation) {
         pose.rotation = {v[0], v[1], v[2], v[3]};
       } else {
-        (next_->channel == Channel::kPosition ? pose.position : pose.scale) = {v[0], v[1], v[2]};
+        (next_->channel == Channel::kTranslation ? pose.position : pose.scale) = {v[0], v[1], v[2]};
       }
     }
   }

@@ -91,7 +91,7 @@ struct MorphRun {
   const MorphRun* next() const { return reinterpret_cast<const MorphRun*>(end()); }
 };
 
-enum class Channel : uint8_t { kPosition, kRotation, kScale, kMorphWeight };
+enum class Channel : uint8_t { kTranslation, kRotation, kScale, kMorphWeight };
 enum class Interpolation : uint8_t { kStep, kLinear, kCubic };
 
 constexpr uint32_t componentsOf(Channel channel) {
