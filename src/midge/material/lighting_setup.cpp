@@ -25,7 +25,7 @@ void storeQ14(const Vector3& v, int16_t (&out)[3]) {
 }
 
 /// False if it is too far away for its light to cover a pixel.
-bool toView(const Lamp& lamp, const Matrix3& axes, const Vector3& eye, ViewLamp& out) {
+bool toView(const Lamp& lamp, const Matrix3& axes, const Vector3& origin, ViewLamp& out) {
   out = {};
   const uint8_t channels[3] = {lamp.color.r, lamp.color.g, lamp.color.b};
   for (int i = 0; i < 3; ++i)
@@ -34,7 +34,7 @@ bool toView(const Lamp& lamp, const Matrix3& axes, const Vector3& eye, ViewLamp&
   if (lamp.kind == Lamp::Kind::kDirectional) return true;
 
   out.exponent = static_cast<int16_t>(14 - exponentAbove(lamp.range));
-  const Vector3 position = axes.transposedTimes(lamp.position - eye) * powerOfTwo(out.exponent);
+  const Vector3 position = axes.transposedTimes(lamp.position - origin) * powerOfTwo(out.exponent);
   if (!isFinite(position) || largest(absolute(position)) >= 0x1p30F) return false;
   for (int i = 0; i < 3; ++i) out.position[i] = static_cast<int32_t>(position[i]);
   const float range = lamp.range * powerOfTwo(out.exponent);
@@ -87,8 +87,10 @@ Status Lighting::make(Submissions& submissions, const Lamp* lamps, uint32_t coun
     made->ambientRise_[i] = static_cast<int16_t>(asSigned(submissions.light.ambient[i] - fromBelow.ambient[i]) / 2);
   }
 
+  // An orthographic view measures distance from its near plane.
+  const Vector3 origin = view.eye - view.ahead * view.offsets[2];
   const auto add = [&](const Lamp& lamp) {
-    if (toView(lamp, axes, view.eye, made->lamps()[made->count_])) ++made->count_;
+    if (toView(lamp, axes, origin, made->lamps()[made->count_])) ++made->count_;
   };
   add(Lamp::directional(below.direction, below.diffuseColor, below.diffuse));
   for (const bool directional : {true, false}) {
