@@ -66,7 +66,7 @@ def _emit(scene: Path) -> tuple[Path, dict]:
     return source, json.loads(text[2:text.index("\n")])
 
 
-def _read_frames(path: Path, width: int, height: int) -> np.ndarray:
+def read_frames(path: Path, width: int, height: int) -> np.ndarray:
     """As Color::fromRgb565 expands them."""
     pixels = np.fromfile(path, "<u2").reshape(-1, height, width, 1)
     most = np.array([31, 63, 31], np.uint16)
@@ -103,7 +103,7 @@ def measure(scene: Path, cpu: Cpu, options: Options = Options()) -> Result:
             reports, stack = run(stack)
         if options.hottest_blocks is not None:
             Profile(firmware, len(reports["instructions"])).show(options.hottest_blocks, elf)
-        frames = _read_frames(firmware.folder / "frames.bin", width, height)
+        frames = read_frames(firmware.folder / "frames.bin", width, height)
 
     ram = {"block": reports["blockBytes"][0], "objects": reports["objectBytes"][0], "static": footprint.static_data,
            "heap": reports["heapBytes"][0], "stack": stack}

@@ -1,0 +1,18 @@
+// A Window without a screen, so that an example runs on an emulated chip. It leaves its last frame in frames.bin.
+#include <midge/window.h>
+
+#include "harness.h"
+
+int exampleMain() __asm__("main");
+
+void firmwareMain() {
+  if (exampleMain() != 0) harness::fail("the example failed");
+}
+
+int midge::Window::play() {
+  if (const Status status = stepThrough(0.2F); !status) harness::fail(status.message());  // As bench/xtensa plays it.
+  harness::report("width", width_);
+  harness::report("height", height_);
+  harness::HostFile("frames.bin", harness::HostFile::Mode::kWrite).writeAt(0, pixels(), 2 * width_ * height_);
+  return 0;
+}
