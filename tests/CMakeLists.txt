@@ -28,6 +28,9 @@ target_compile_definitions(mesh_tests PRIVATE
   MIDGE_FIXED_SHAPE_DATA="${PROJECT_SOURCE_DIR}/src/midge/shapes/fixed_shape_data.h")
 
 midge_tests(render render midge::threads)
+# The reference is not under test, and would take most of the time.
+set_source_files_properties(render/ray_caster.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 midge_tests(flat look midge::threads)
 if(TARGET midge::gl)
   midge_tests(gl streams midge::gl)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .cpus import Cpu
-from .project import MCU_BUILD, ROOT, BenchError, locked, output_of
+from .project import HOST_BUILD, MCU_BUILD, ROOT, BenchError, locked, output_of
 
 HARNESS = ROOT / "bench" / "firmware"
 ENGINE_ARCHIVE = "libmidge.a"
@@ -45,7 +45,8 @@ class Firmware:
     def _compile(self, optimisation: str, program: list[Path]) -> None:
         engine = sorted((ROOT / "src").rglob("*.cpp"))
         flags = shlex.join([*self.cpu.flags, *self.cpu.include_flags(), *CPP_FLAGS, *optimisation.split(),
-                            f"-I{ROOT / 'src'}", f"-I{ROOT / 'host' / 'window'}", f"-I{HARNESS}"])
+                            f"-I{ROOT / 'src'}", f"-I{ROOT / 'host' / 'window'}", f"-I{HARNESS}",
+                            f"-I{HOST_BUILD / 'examples' / 'midge_assets'}"])
         lines = ["rule compile", f"  command = {self.cpu.tool('g++')} {flags} -MMD -MF $out.d -c $in -o $out",
                  "  depfile = $out.d", "  description = $out",
                  "rule archive", f"  command = rm -f $out && {self.cpu.tool('ar')} rcs $out $in",

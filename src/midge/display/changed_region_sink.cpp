@@ -1,3 +1,6 @@
+#define MIDGE_PLAIN_LOOPS
+#include "midge/base/tuned.h"
+
 #include "midge/display/changed_region_sink.h"
 
 #include <algorithm>
