@@ -35,6 +35,7 @@ midge_tests(flat look midge::threads)
 if(TARGET midge::gl)
   midge_tests(gl streams midge::gl)
 endif()
+midge_tests(streams streams midge::threads)
 midge_tests(grid grid midge::midge)
 midge_tests(scene scene midge::midge)
 

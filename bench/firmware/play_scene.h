@@ -83,16 +83,23 @@ T* reserve(size_t count = 1) {
   return static_cast<T*>(harness::reserve(count * sizeof(T)));
 }
 
+inline void place(const Object& object, const midge::Mesh* mesh, void* memory) {
+  auto* instance = new (memory) midge::MeshInstance(mesh);
+  instance->setPosition(object.position);
+  instance->setEuler(object.pitch, object.yaw, object.roll);
+  instance->setScale(object.scale);
+  instance->setColor(object.color);
+}
+
+MIDGE_INLINE void spin(const Object& object, uint32_t view, midge::MeshInstance& instance) {
+  if (object.spin != 0)
+    instance.setEuler(object.pitch, object.yaw + static_cast<float>(view) * object.spin, object.roll);
+}
+
 inline midge::MeshInstance* placeObjects(const Scene& scene, const midge::Asset& asset) {
   auto* instances = reserve<midge::MeshInstance>(scene.objectCount);
-  for (uint32_t i = 0; i < scene.objectCount; ++i) {
-    const Object& object = scene.objects[i];
-    auto* instance = new (&instances[i]) midge::MeshInstance(asset.mesh(object.mesh));
-    instance->setPosition(object.position);
-    instance->setEuler(object.pitch, object.yaw, object.roll);
-    instance->setScale(object.scale);
-    instance->setColor(object.color);
-  }
+  for (uint32_t i = 0; i < scene.objectCount; ++i)
+    place(scene.objects[i], &asset.mesh(scene.objects[i].mesh), &instances[i]);
   return instances;
 }
 
@@ -103,10 +110,7 @@ void drawView(const Scene& scene, uint32_t view, const midge::Asset& asset, midg
   renderer.beginFrame(scene.views[view]);
   Effects::draw(renderer);
   for (uint32_t i = 0; i < scene.objectCount; ++i) {
-    const Object& object = scene.objects[i];
-    if (object.spin != 0) {
-      instances[i].setEuler(object.pitch, object.yaw + static_cast<float>(view) * object.spin, object.roll);
-    }
+    spin(scene.objects[i], view, instances[i]);
     renderer.draw(instances[i]);
   }
   if constexpr (kHasPlacements) {

@@ -136,26 +136,35 @@ class MeshLines final : public Drawable {
     const int32_t width = lineWidthOf(range.width);
     const PlainLook look(pose, entry, materialOf(*pose.mesh, entry.subMesh), fogOf(canvas));
     const Target target = rowsWithin(canvas.target(), pixels);
-    const auto clipPointOf = [&](uint32_t vertex) -> ClipPoint {
+    const bool isPoint = range.topology == Topology::kPoints;
+    const bool isInside = projection.isCompact(pose.boxAround(entry.corner, entry.size));
+    // A chunk is drawn into several runs of rows, so most of its lines miss this one.
+    const int32_t above = target.top * 16 - width / 2 - 16;
+    const int32_t below = target.bottom * 16 + width / 2 + 16;
+    const auto clipPointOf = [&](uint32_t vertex) MIDGE_INLINE_LAMBDA -> ClipPoint {
       const LatticePoint p = paint.chunk.latticePoint(vertex);
       return {pose.clip(0, p.x, p.y, p.z), pose.clip(1, p.x, p.y, p.z), pose.clip(2, p.x, p.y, p.z)};
     };
-    const bool isInside = projection.isCompact(pose.boxAround(entry.corner, entry.size));
 
     FaceReader at = paint.chunk.faces();
-    for (uint32_t i = 0; i < entry.faceCount; ++i) {
+    ScreenPoint b{};
+    TracedLine line{};
+    for (uint32_t i = 0, last = kMaxChunkVertices; i < entry.faceCount; ++i, last = at.b) {
       at.advance();
-      const bool isPoint = range.topology == Topology::kPoints;
-      const ClipPoint first = clipPointOf(at.a);
-      ClipPoint ends[2] = {first, isPoint ? first : clipPointOf(at.b)};
-      TracedLine line;
+      ScreenPoint a = b;
       line.weights[0] = 0;
       line.weights[1] = kWholeWeight;
-      if (!isInside && !clipLine(projection, ends, line.weights)) continue;
-      ScreenPoint a;
-      line.depthsQ14[0] = line.depthsQ14[1] = projection.project(ends[0], a);
-      ScreenPoint b = a;
-      if (!isPoint) line.depthsQ14[1] = projection.project(ends[1], b);
+      if (isInside) {
+        line.depthsQ14[0] = at.a == last ? line.depthsQ14[1] : projection.project(clipPointOf(at.a), a);
+        b = a;
+        line.depthsQ14[1] = isPoint ? line.depthsQ14[0] : projection.project(clipPointOf(at.b), b);
+      } else {
+        ClipPoint ends[2] = {clipPointOf(at.a), clipPointOf(at.b)};
+        if (!clipLine(projection, ends, line.weights)) continue;
+        line.depthsQ14[0] = projection.project(ends[0], a);
+        line.depthsQ14[1] = projection.project(ends[1], b);
+      }
+      if (greater(a.y, b.y) < above || lesser(a.y, b.y) > below) continue;
       if (!(isPoint ? line.setup.tracePoint(target, a, width) : line.setup.traceLine(target, a, b, width))) continue;
       ++canvas.chunks.trianglesDrawn;
       style_ != nullptr ? style_->paintLine(paint, target, line, at.a, at.b)

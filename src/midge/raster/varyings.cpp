@@ -2,15 +2,10 @@
 
 #include "midge/raster/varyings.h"
 
-#include "midge/raster/runs.h"
+#include "midge/raster/perspective_values.h"
 
 namespace midge::detail {
 namespace {
-
-/// `a` and `weights` of the way to `b` and to `c`, in 2^-bits.
-MIDGE_INLINE uint32_t weighted(int32_t riseB, int32_t riseC, int32_t weightB, int32_t weightC, int bits) {
-  return static_cast<uint32_t>((wideProduct(riseB, weightB) + wideProduct(riseC, weightC)) >> bits);
-}
 
 MIDGE_INLINE int32_t rise(const Varyings& varyings, int corner, int value) {
   return asSigned(wrapping(varyings.corners[corner][value]) - wrapping(varyings.corners[0][value]));
@@ -24,45 +19,27 @@ MIDGE_INLINE bool shows(const uint16_t* depths, const uint16_t* end, uint32_t de
   return false;
 }
 
-/// A wide triangle's values, as functions of the weights of the two corners other than its nearest. Errors then grow
-/// with distance, where they show least.
-class PerspectiveValues {
- public:
-  PerspectiveValues(const WideSetup& setup, const WideVertex (&v)[3], const Varyings& varyings, int count,
-                    bool perspective) {
-    int nearest = v[1].depthQ14 > v[0].depthQ14 ? 1 : 0;
-    if (v[2].depthQ14 > v[nearest].depthQ14) nearest = 2;
-    const int32_t shift = 30 - bitWidth(wrapping(v[nearest].depthQ14) | 1U);
-    int32_t q[3];
-    for (int i = 0; i < 3; ++i) q[i] = perspective ? v[i].depthQ14 << shift : 1 << 29;
-    map.q = setup.through(q[0], q[1], q[2]);
-    const auto valueAt = [&varyings](const WideVertex& corner, int i) MIDGE_INLINE_LAMBDA {
-      return wrapping(varyings.corners[0][i]) +
-             weighted(rise(varyings, 1, i), rise(varyings, 2, i), corner.u, corner.v, 24);
-    };
-    for (int i = 0; i < count; ++i) origin_[i] = valueAt(v[nearest], i);
-    for (int side = 0; side < 2; ++side) {
-      const int other = (nearest + 1 + side) % 3;
-      map.timesQ[side] = setup.through(other == 0 ? q[0] : 0, other == 1 ? q[1] : 0, other == 2 ? q[2] : 0);
-      for (int i = 0; i < count; ++i) rises_[i][side] = asSigned(valueAt(v[other], i) - origin_[i]);
-    }
-  }
-
-  MIDGE_INLINE uint32_t gain(int i, int32_t weightB, int32_t weightC) const {
-    return weighted(rises_[i][0], rises_[i][1], weightB, weightC, 26);
-  }
-  MIDGE_INLINE uint32_t at(int i, int32_t weightB, int32_t weightC) const {
-    return origin_[i] + gain(i, weightB, weightC);
-  }
-
-  PerspectiveMap map;
-
- private:
-  uint32_t origin_[kMaxVaryings];
-  int32_t rises_[kMaxVaryings][2];
-};
-
 }  // namespace
+
+PerspectiveValues::PerspectiveValues(const WideSetup& setup, const WideVertex (&v)[3], const Varyings& varyings,
+                                     int count, bool perspective) {
+  int nearest = v[1].depthQ14 > v[0].depthQ14 ? 1 : 0;
+  if (v[2].depthQ14 > v[nearest].depthQ14) nearest = 2;
+  const int32_t shift = 30 - bitWidth(wrapping(v[nearest].depthQ14) | 1U);
+  int32_t q[3];
+  for (int i = 0; i < 3; ++i) q[i] = perspective ? v[i].depthQ14 << shift : 1 << 29;
+  map.q = setup.through(q[0], q[1], q[2]);
+  const auto valueAt = [&varyings](const WideVertex& corner, int i) MIDGE_INLINE_LAMBDA {
+    return wrapping(varyings.corners[0][i]) +
+           weighted(rise(varyings, 1, i), rise(varyings, 2, i), corner.u, corner.v, 24);
+  };
+  for (int i = 0; i < count; ++i) origin_[i] = valueAt(v[nearest], i);
+  for (int side = 0; side < 2; ++side) {
+    const int other = (nearest + 1 + side) % 3;
+    map.timesQ[side] = setup.through(other == 0 ? q[0] : 0, other == 1 ? q[1] : 0, other == 2 ? q[2] : 0);
+    for (int i = 0; i < count; ++i) rises_[i][side] = asSigned(valueAt(v[other], i) - origin_[i]);
+  }
+}
 
 ValuePlane biased(const ValuePlane& depth, int32_t nearest, int32_t farthest, int32_t steps) {
   // What rounding the corners to sixteenths of a pixel, and their depths to 13 bits, can do.

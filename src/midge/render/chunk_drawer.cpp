@@ -201,7 +201,7 @@ MIDGE_NOINLINE void ChunkDrawer::drawShaded(const Face* face, const Face* end) {
     unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { triangle.corners[i] = *corners[i]; });
     if (MIDGE_UNLIKELY(needsLevels)) {
       triangle.pixel = face->numberAndSide;
-      lightCorners(*face, triangle.corners);
+      if (!paint.namesCorners) lightCorners(*face, triangle.corners);
     }
     start(triangle, paint.painters.small);
   }

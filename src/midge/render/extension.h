@@ -38,6 +38,7 @@ struct Part {
     kNeverHidden = 2,  ///< It may show in front of its `nearKey`.
     kTwoSided = 4,     ///< For a chunk: its cone does not count.
     kOmitted = 8,
+    kCostly = 16,  ///< For a chunk: its pixels are dear, so large faces are drawn with Item::kTogether.
   };
 
   uint32_t id;

@@ -121,7 +121,8 @@ void Gatherer::add(const Record& record, uint32_t offset) {
 void Gatherer::addNoted(const Part& part) {
   if (((part.traits & Part::kBlended) != 0) != wantsBlended()) return;
   if (!wantsBlended()) {
-    list(part.id, part.pixels, (part.traits & Part::kNeverHidden) != 0 ? 0 : part.nearKey, part.farKey);
+    list(part.id, part.pixels, (part.traits & Part::kNeverHidden) != 0 ? 0 : part.nearKey, part.farKey,
+         (part.traits & Part::kCostly) != 0 ? Item::kTogether : Item::kLate);
   } else if (culling_.frustum) {
     blendedSink_->add(record_, part);
   } else {

@@ -160,8 +160,6 @@ class Submissions {
 
   /// The bytes that the records take, or would: past the capacity they are only counted.
   size_t size() const { return size_; }
-  /// Drops the records made since `size` was this, to which nothing may refer.
-  void dropFrom(size_t size) { size_ = size; }
   bool isComplete() const { return isComplete_; }
   const Record& at(size_t offset) const { return *reinterpret_cast<const Record*>(space_->start + offset); }
   uint32_t offsetOf(const void* submitted) const {

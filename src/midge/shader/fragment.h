@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "midge/mesh/texture.h"
 #include "midge/raster/color_fragments.h"
 #include "midge/shader/fixed_point.h"
 #include "midge/streams/stream_data.h"
@@ -11,24 +10,34 @@
 namespace midge {
 
 /// A colour as the display has it, in the CPU's byte order. It is the cheapest to work with.
-struct Rgb565 {
-  uint32_t bits = 0;
-
+class Rgb565 {
+ public:
   constexpr Rgb565() = default;
-  constexpr explicit Rgb565(uint16_t pixel) : bits(pixel) {}
-  constexpr explicit Rgb565(Color color) : bits(detail::nearestRgb565(color)) {}
-  constexpr Color color() const { return Color::fromRgb565(static_cast<uint16_t>(bits)); }
+  constexpr explicit Rgb565(uint16_t pixel) : twice(pixel | uint32_t{pixel} << 16) {}
+  constexpr explicit Rgb565(Color color) : Rgb565(static_cast<uint16_t>(detail::nearestRgb565(color))) {}
+
+  constexpr uint16_t bits() const { return static_cast<uint16_t>(twice); }
+  constexpr Color color() const { return Color::fromRgb565(bits()); }
+
+  /// The pixel in both halves, which saves a step in multiplying it and in swapping its bytes.
+  uint32_t twice = 0;
 };
 
 namespace detail {
-/// From 0..1 to the nearest of 0..`most`, which is under 256.
-MIDGE_INLINE constexpr uint32_t levelOf(Fixed share, uint32_t most) {
-  return (wrapping(saturate(share).raw) * most + (1U << 23)) >> 24;
+/// From a share of kBits bits to the nearest of 0..kMost.
+template <int kBits, uint32_t kMost>
+MIDGE_INLINE uint32_t scaledShare(int32_t share) {
+  constexpr int kSpare = (kMost & (kMost - 1)) == 0 ? bitWidth(kMost) - 1 : 0;
+  return (saturated<kBits>(share) * (kMost >> kSpare) + (1U << (kBits - kSpare - 1))) >> (kBits - kSpare);
 }
-MIDGE_INLINE uint32_t levelOf(float share, uint32_t most) {
-  // Adding 2^23 leaves the whole number in the lowest bits, and whatever is out of range, NaN too, outside them.
-  const int32_t sum = asSigned(bitsOf(share * static_cast<float>(most) + 0x1p23F));
-  return wrapping(within<int32_t>(greater<int32_t>(sum, 0) - 0x4B00'0000, 0, asSigned(most)));
+template <uint32_t kMost>
+MIDGE_INLINE uint32_t stepOf(Fixed share) {
+  return scaledShare<Fixed::kFractionBits, kMost>(share.raw);
+}
+template <uint32_t kMost>
+MIDGE_INLINE uint32_t stepOf(float share) {
+  // Adding 2 leaves the share in the lowest bits, and whatever is out of range, NaN too, outside them.
+  return scaledShare<21, kMost>((asSigned(bitsOf(share + 2)) >> 1) - 0x2000'0000);
 }
 template <class Share>
 using IfShare = std::enable_if_t<std::is_same_v<Share, float> || std::is_same_v<Share, Fixed>, int>;
@@ -37,11 +46,15 @@ using IfShare = std::enable_if_t<std::is_same_v<Share, float> || std::is_same_v<
 // A share is a float or a Fixed, and is held to 0..1. Rgb565 takes it in 32 steps.
 template <class Share, detail::IfShare<Share> = 0>
 MIDGE_INLINE Rgb565 operator*(Rgb565 color, Share share) {
-  return Rgb565(static_cast<uint16_t>(detail::unspread(detail::spread(color.bits) * detail::levelOf(share, 32))));
+  const uint32_t fields =
+      ((color.twice & detail::kSpreadFields) * detail::stepOf<32>(share) + 16 * detail::kSpreadOnes) >> 5 &
+      detail::kSpreadFields;
+  color.twice = fields | (fields >> 16 | fields << 16);
+  return color;
 }
 template <class Share, detail::IfShare<Share> = 0>
 MIDGE_INLINE Color mix(Color from, Color to, Share share) {
-  const uint32_t level = detail::levelOf(share, 255);
+  const uint32_t level = detail::stepOf<255>(share);
   const auto channel = [weight = level + (level >> 7)](uint32_t a, uint32_t b) MIDGE_INLINE_LAMBDA {
     return static_cast<uint8_t>((a * (256 - weight) + b * weight + 128) >> 8);
   };
@@ -59,7 +72,7 @@ class Fragment {
   /// Alpha, from 0 to 1, counts only if the shader has a kBlend.
   template <class Share = Fixed, detail::IfShare<Share> = 0>
   MIDGE_INLINE Fragment(Rgb565 color, Share alpha = Fixed(1))
-      : pixel_(color.bits), alpha_(detail::levelOf(alpha, 255)), isKept_(true) {}
+      : color_(color), alpha_(detail::stepOf<255>(alpha)), isKept_(true) {}
   template <class Share = Fixed, detail::IfShare<Share> = 0>
   MIDGE_INLINE Fragment(Color color, Share alpha = Fixed(1)) : Fragment(Rgb565(color), alpha) {}
   /// Red, green and blue from 0 to 1.
@@ -69,7 +82,7 @@ class Fragment {
   MIDGE_INLINE Fragment(const Fixed3& color, Share alpha = Fixed(1)) : Fragment(packed(color), alpha) {}
   MIDGE_INLINE Fragment(const Vector4& color) : Fragment(color.xyz(), color.w) {}
 
-  constexpr uint32_t pixel() const { return pixel_; }
+  constexpr Rgb565 color() const { return color_; }
   constexpr uint32_t alpha() const { return alpha_; }
   constexpr bool isKept() const { return isKept_; }
 
@@ -77,12 +90,11 @@ class Fragment {
   constexpr Fragment() = default;
   template <class Triple>
   MIDGE_INLINE static Rgb565 packed(const Triple& c) {
-    Rgb565 result;
-    result.bits = detail::levelOf(c.x, 31) << 11 | detail::levelOf(c.y, 63) << 5 | detail::levelOf(c.z, 31);
-    return result;
+    return Rgb565(
+        static_cast<uint16_t>(detail::stepOf<31>(c.x) << 11 | detail::stepOf<63>(c.y) << 5 | detail::stepOf<31>(c.z)));
   }
 
-  uint32_t pixel_ = 0;
+  Rgb565 color_;
   uint32_t alpha_ = 0;
   bool isKept_ = false;
 };
@@ -107,51 +119,6 @@ class Lasting {
 
  private:
   uintptr_t address_ = 0;
-};
-
-/// A uniform that reads a texture's finest level at the nearest texel, repeating. Its texels and palette must last
-/// until endFrame. Without a valid texture it is magenta.
-class TextureSampler {
- public:
-  constexpr TextureSampler() = default;
-  TextureSampler(const Texture& texture) {
-    if (!texture.isValid()) return;
-    const int32_t widthBits = detail::bitWidth(texture.width) - 1;
-    texels_ = reinterpret_cast<uintptr_t>(texture.texels);
-    palette_ = reinterpret_cast<uintptr_t>(texture.palette);
-    columnShift_ = static_cast<uint8_t>(Fixed::kFractionBits - widthBits);
-    rowShift_ = static_cast<uint8_t>(columnShift_ + 1 - detail::bitWidth(texture.height));
-    columnMask_ = texture.width - 1U;
-    rowMask_ = (texture.height - 1U) << widthBits;
-    bits_ = static_cast<uint8_t>(16U >> static_cast<uint32_t>(texture.format));
-  }
-
-  MIDGE_INLINE Rgb565 at(Fixed2 uv) const {
-    const uint32_t i = (detail::wrapping(uv.y.raw) >> rowShift_ & rowMask_) |
-                       (detail::wrapping(uv.x.raw) >> columnShift_ & columnMask_);
-    const auto* bytes = reinterpret_cast<const uint8_t*>(texels_);
-    const auto* palette = reinterpret_cast<const uint16_t*>(palette_);
-    if (bits_ == 8) return Rgb565(palette[bytes[i]]);
-    if (bits_ == 16) return Rgb565(reinterpret_cast<const uint16_t*>(texels_)[i]);
-    return bits_ == 4 ? Rgb565(palette[bytes[i >> 1] >> (i & 1U) * 4 & 15U]) : Rgb565(Color{255, 0, 255});
-  }
-  template <class Vector, std::enable_if_t<std::is_same_v<Vector, Vector2>, int> = 0>
-  MIDGE_INLINE Rgb565 at(Vector uv) const {
-    // The sum has 12 bits of fraction in its lowest bits, for up to 1,024 repeats. The rest makes it round down.
-    const auto wrapped = [](float value) MIDGE_INLINE_LAMBDA {
-      return Fixed::wrapped(detail::bitsOf(value - 0x1.fp-14F + 3072) << 12);
-    };
-    return at(Fixed2(wrapped(uv.x), wrapped(uv.y)));
-  }
-
- private:
-  uintptr_t texels_ = 0;
-  uintptr_t palette_ = 0;
-  uint32_t columnMask_ = 0;
-  uint32_t rowMask_ = 0;
-  uint8_t columnShift_ = 0;
-  uint8_t rowShift_ = 0;
-  uint8_t bits_ = 0;
 };
 
 }  // namespace midge

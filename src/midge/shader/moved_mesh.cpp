@@ -8,6 +8,12 @@
 
 namespace midge::detail {
 
+float MovedMesh::marginOf(const Mesh& original, float reach) {
+  // A stream mesh's vertices are up to a step off its lattice, and floats round.
+  return reach + 2 * original.latticeStep() +
+         (largest(absolute(original.center())) + original.radius() + reach) * 0x1p-21F;
+}
+
 uint32_t MovedMesh::allChunksOf(const Mesh& mesh) {
   return mesh.numChunks() + (mesh.streams() != nullptr ? mesh.streams()->table.lineChunks() : 0);
 }
@@ -24,9 +30,7 @@ const Mesh* MovedMesh::make(Submissions& submissions, const Mesh* original, cons
 MovedMesh::MovedMesh(const Mesh* original, const ShaderProgram* program, const void* shader, Color tint)
     : original_(*original), program_(*program), shader_(shader), reach_(program->maxDisplacement(shader)), tint_(tint) {
   const Bounds box = original->bounds();
-  // A stream mesh's vertices are up to half a step off its lattice, and floats round.
-  const float margin =
-      reach_ + original->latticeStep() + (largest(upper(absolute(box.low), absolute(box.high))) + reach_) * 0x1p-21F;
+  const float margin = marginOf(*original, reach_);
   const Vector3 size = box.high - box.low + Vector3(2, 2, 2) * margin;
   stepsPerUnit_ = 65000 / largest(size);
 
@@ -35,7 +39,7 @@ MovedMesh::MovedMesh(const Mesh* original, const ShaderProgram* program, const v
   head.origin = box.low - Vector3(margin, margin, margin);
   head.step = 1 / stepsPerUnit_;
   head.center = original->center();
-  head.radius = original->radius() + margin * 1.74F;
+  head.radius = radiusOf(*original, reach_);
   for (int axis = 0; axis < 3; ++axis) head.extent[axis] = static_cast<uint16_t>(size[axis] * stepsPerUnit_ + 3);
   auto* parts = reinterpret_cast<SubMesh*>(&head + 1);
   for (uint32_t i = 0; i < head.subMeshCount; ++i) new (parts + i) SubMesh(original->subMesh(i));

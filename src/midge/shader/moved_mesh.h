@@ -14,12 +14,18 @@ class MovedMesh final : public Mesh, ChunkSource {
                           const void* shader, Color tint);
   MovedMesh(const Mesh* original, const ShaderProgram* program, const void* shader, Color tint);
 
+  /// That of the sphere around it, about the original's centre.
+  static float radiusOf(const Mesh& original, float reach) {
+    return original.radius() + marginOf(original, reach) * 1.74F;
+  }
+
   const Mesh& original() const { return original_; }
   /// Runs the vertex function on the chunk that `inputs` is set to, and points its view at the results.
   void move(uint32_t chunk, const VertexInputs& inputs, uint16_t (&positions)[kMaxChunkVertices][3],
             ChunkView& view) const;
 
  private:
+  static float marginOf(const Mesh& original, float reach);
   static uint32_t allChunksOf(const Mesh& mesh);
 
   ChunkView view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const override;

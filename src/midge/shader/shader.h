@@ -23,6 +23,7 @@
 #pragma once
 
 #include "midge/shader/shader_painters.h"
+#include "midge/shader/texture_sampler.h"
 
 namespace midge {
 

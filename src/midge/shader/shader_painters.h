@@ -1,6 +1,7 @@
 // A shader's functions, inlined into the span loop.
 #pragma once
 
+#include "midge/raster/perspective_values.h"
 #include "midge/render/named_corners.h"
 #include "midge/shader/shader_style.h"
 #include "midge/shader/shader_traits.h"
@@ -15,8 +16,8 @@ class ShaderPainters {
   static constexpr int kRoom = kWords > 0 ? kWords : 1;
   static constexpr uint32_t kFloatWords = Vertices::Output::floatWords();
   static constexpr Blend kBlend = kBlendOf<Shader>;
-  /// Whether a primitive whose vertices agree is of one colour that hides what is behind it.
-  static constexpr bool kMayBeFlat = kBlend == Blend::kOpaque && !Fragments::kTakesPixel && !Fragments::kMayDiscard;
+  /// Whether it hides all that is behind it, in colours that depend only on the interpolated values.
+  static constexpr bool kIsSolid = kBlend == Blend::kOpaque && !Fragments::kTakesPixel && !Fragments::kMayDiscard;
 
   static_assert(isSelfContained<Shader>(),
                 "a shader is copied for a frame that is drawn later, so its uniforms must be plain values: "
@@ -25,21 +26,26 @@ class ShaderPainters {
   static_assert(kWords <= kMaxVaryings, "a shader interpolates at most 20 numbers");
 
   /// The rasteriser's side of the fragment function, for one primitive.
-  struct Span : FragmentShader {
+  struct Span : std::conditional_t<kIsSolid && kLanes == 1, Solid, FragmentShader> {
     static constexpr DepthUse kDepthUse = kBlend == Blend::kOpaque ? DepthUse::kWrite : DepthUse::kTest;
     static constexpr int kValues = 1 + kWords;
     /// A copy of a few uniforms stays in registers.
-    std::conditional_t<sizeof(Shader) <= 48, const Shader, const Shader&> shader;
+    std::conditional_t<sizeof(Shader) <= 48, Shader, const Shader&> shader;
     const FogTable* fog;
     PixelPosition origin;
+    uint32_t swapShift;
     float units[kRoom];
 
+    /// For a solid one.
+    MIDGE_INLINE uint32_t shade(const uint32_t* values) const {
+      return Fragments::run(shader, values + 1, units, {}, typename Fragments::Slots()).color().twice >> swapShift;
+    }
     MIDGE_INLINE bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& pixel) const {
       const Fragment result =
           Fragments::run(shader, values + 1, units, {x - origin.x, y - origin.y}, typename Fragments::Slots());
       pixel = kBlend == Blend::kOpaque
-                  ? result.pixel()
-                  : blendedOver(pixel, result.pixel(), kBlend, result.alpha(), fog, values[0] >> 16);
+                  ? result.color().bits()
+                  : blendedOver(pixel, result.color().bits(), kBlend, result.alpha(), fog, values[0] >> 16);
       return result.isKept();
     }
   };
@@ -56,15 +62,16 @@ class ShaderPainters {
       });
     }
     MIDGE_INLINE bool areFlat() const {
-      bool agree = kMayBeFlat;
+      bool agree = kIsSolid;
       unrolled<kWords>([&](int i) MIDGE_INLINE_LAMBDA {
         agree = agree && words[0][i] == words[1][i] && words[0][i] == words[2][i];
       });
       return agree;
     }
     /// Afterwards `words` are ready for the rasteriser.
-    MIDGE_INLINE Span start(const ShaderWork& work) {
-      Span span{{}, *static_cast<const Shader*>(work.shader), work.fog, work.origin, {}};
+    MIDGE_INLINE Span start(const Paint& paint) {
+      const ShaderWork& work = ShaderWork::of(paint);
+      Span span{{}, *static_cast<const Shader*>(work.shader), work.fog, work.origin, paint.target.swapShift, {}};
       if constexpr (kFloatWords != 0) {
         unrolled<kWords>([&](int i) MIDGE_INLINE_LAMBDA {
           unrolled<3>([&](int corner) MIDGE_INLINE_LAMBDA { aligned[corner][i] = words[corner][i]; });
@@ -92,7 +99,8 @@ class ShaderPainters {
       units[i] = floatFromBits(wrapping(words[i]));
     });
     return Fragments::run(*static_cast<const Shader*>(work.shader), values, units, {}, typename Fragments::Slots())
-        .pixel();
+        .color()
+        .bits();
   }
 
   MIDGE_FLATTEN static void drawOnePiece(const void* span, const Piece& piece) {
@@ -107,7 +115,7 @@ class ShaderPainters {
     if (corners.areFlat()) return paintInOneColor(paint, triangle, flatPixel(work, corners.words[0]));
     if constexpr (std::is_same_v<Triangle, SmallTriangle>) {
       if (MIDGE_LIKELY(!needsPerspective(triangle.corners) || !paint.target.perspective)) {
-        const Span span = corners.start(work);
+        Span span = corners.start(paint);
         trace(paint.target, triangle);
         const SmallSetup setup(triangle.corners);
         const SmallSetup::Weights weights = setup.weights();
@@ -119,20 +127,23 @@ class ShaderPainters {
         return drawSpans(paint.target, triangle, span, planes);
       }
     }
-    paintInPieces(paint, triangle);
+    paintWide(paint, asWide(triangle), NamedFace(triangle));
   }
-  template <class Triangle>
-  MIDGE_NOINLINE static void paintInPieces(Paint& paint, const Triangle& triangle) {
-    Corners corners(ShaderWork::of(paint), NamedFace(triangle).vertices);
-    const Span span = corners.start(ShaderWork::of(paint));
-    drawPieces(paint.target, triangle, corners.varyings(), pieces(span));
+  MIDGE_NOINLINE static void paintWide(Paint& paint, const WideTriangle& triangle, const NamedFace& face) {
+    Corners corners(ShaderWork::of(paint), face.vertices);
+    Span span = corners.start(paint);
+    if constexpr (kIsSolid) {
+      drawSolid(paint.target, triangle, corners.varyings(), span);
+    } else {
+      drawPieces(paint.target, triangle, corners.varyings(), pieces(span));
+    }
   }
 
   static void paintLine(Paint& paint, const Target& target, const TracedLine& line, uint32_t a, uint32_t b) {
     ShaderWork& work = ShaderWork::of(paint);
     Corners corners(work, {a, b, b});
     if (corners.areFlat()) return drawFlat(target, line, flatPixel(work, corners.words[0]), 0);
-    const Span span = corners.start(work);
+    Span span = corners.start(paint);
     drawPieces(target, line, corners.varyings(), pieces(span));
   }
 

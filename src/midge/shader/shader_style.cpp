@@ -40,21 +40,15 @@ class ShaderStyle final : public LineStyle {
       : program_(program), workspace_(workspace) {
     __builtin_memcpy(static_cast<void*>(this + 1), shader, program.shaderBytes);
   }
-  static const ShaderStyle* make(Submissions& submissions, const ShaderProgram& program, Workspace* workspace,
-                                 const void* shader) {
-    return submissions.make<ShaderStyle>(program.shaderBytes, program, workspace, shader);
+  static const ShaderStyle* make(Submissions& submissions, const ShaderProgram& program, const void* shader) {
+    return submissions.make<ShaderStyle>(program.shaderBytes, program, Workspace::find(submissions, program.words),
+                                         shader);
   }
   const void* shader() const { return this + 1; }
 
-  /// Takes over a Pose or a PropField.
-  template <class Submitted>
-  void dress(Submissions& submissions, Submitted& submitted) const {
-    submitted.style = this;
-    styleLines(submissions, &submitted, *this, program_.blends);
-  }
-
   uint8_t traitsOf(const Pose& /*pose*/, const Chunk& /*chunk*/, uint32_t /*part*/) const override {
-    return static_cast<uint8_t>((program_.blends ? Part::kBlended : 0) | (program_.twoSided ? Part::kTwoSided : 0));
+    return static_cast<uint8_t>((program_.blends ? Part::kBlended : Part::kCostly) |
+                                (program_.twoSided ? Part::kTwoSided : 0));
   }
   void bind(Canvas& canvas, const Pose& pose, uint32_t /*part*/, uint32_t chunk) const override {
     bindTo(canvas, pose, chunk, true);
@@ -104,6 +98,30 @@ Status checkAttributes(const Mesh* mesh, const ShaderProgram& program, FrameStat
   return {};
 }
 
+/// Whether it is out of view however its vertices move, and has no shadow or glow that could show.
+bool isSurelyUnseen(const Submissions& submissions, const MeshInstance& instance, const Transform* parent,
+                    float reach) {
+  const Mesh* mesh = instance.mesh();
+  if (!submissions.culling.frustum || submissions.observer != nullptr || instance.aura() != nullptr ||
+      mesh == nullptr || !mesh->status())
+    return false;
+  const Transform toWorld = parent != nullptr ? *parent * instance.transform() : instance.transform();
+  Stance stance;
+  if (!stance.set(toWorld)) return false;
+  const Vector3 center = submissions.view.relativeToClip(toWorld * mesh->center() - submissions.view.eye);
+  const float radius = MovedMesh::radiusOf(*mesh, reach) * stance.size * (stance.isRigid ? 1.02F : 1.76F);
+  return isFinite(center.x + center.y + center.z + radius) && !submissions.view.maySee(center, radius);
+}
+
+/// Hands a Pose or a PropField over to a style. Either is null if there was no room.
+template <class Submitted>
+void dress(Submissions& submissions, Submitted* submitted, const ShaderProgram& program, const ShaderStyle* style) {
+  if (program.blends) markBlended(submissions, submitted);
+  if (submitted == nullptr || style == nullptr) return;
+  submitted->style = style;
+  styleLines(submissions, submitted, *style, program.blends);
+}
+
 Status checkDisplacement(const ShaderProgram& program, const void* shader) {
   const float reach = program.move != nullptr ? program.maxDisplacement(shader) : 0;
   if (!isFinite(reach)) return {Error::kNotFinite};
@@ -122,20 +140,26 @@ Status submitShaded(Submissions& submissions, FrameStats& stats, const MeshInsta
     ++stats.objectsInvalid;
     return status;
   }
-  Workspace* workspace = Workspace::find(submissions, program.words);
   MeshInstance plain = instance;
   plain.setMaterial(nullptr);
   plain.setLightmap(nullptr);
-  const size_t before = submissions.size();
-  const ShaderStyle* style = ShaderStyle::make(submissions, program, workspace, shader);
-  if (program.move != nullptr)
+  // What is out of view takes no memory. A moved mesh needs its copy of the shader before it is submitted.
+  const ShaderStyle* style = nullptr;
+  if (program.move != nullptr) {
+    if (isSurelyUnseen(submissions, instance, parent, program.maxDisplacement(shader))) {
+      ++stats.objectsSubmitted;
+      return {};
+    }
+    style = ShaderStyle::make(submissions, program, shader);
     plain.setMesh(MovedMesh::make(submissions, plain.mesh(), program, style != nullptr ? style->shader() : shader,
                                   plain.color()));
-  const size_t after = submissions.size();
+  }
+  const size_t before = submissions.size();
   status = submissions.add(stats, plain, parent);
-  if (submissions.size() == after) submissions.dropFrom(before);
-  if (program.blends && submissions.size() > after) markBlended(submissions, submissions.lastPose());
-  if (submissions.lastPose() != nullptr) style->dress(submissions, *submissions.lastPose());
+  Pose* const pose = submissions.lastPose();
+  if (pose == nullptr && (submissions.isComplete() || submissions.size() == before)) return status;
+  if (program.move == nullptr) style = ShaderStyle::make(submissions, program, shader);
+  dress(submissions, pose, program, style);
   return status;
 }
 
@@ -151,8 +175,7 @@ Status submitShaded(Submissions& submissions, FrameStats& stats, const Placement
   }
   PlacementSet plain = set;
   plain.materials = nullptr;
-  const ShaderStyle* style =
-      ShaderStyle::make(submissions, program, Workspace::find(submissions, program.words), shader);
+  const ShaderStyle* style = ShaderStyle::make(submissions, program, shader);
   if (program.move != nullptr && props != 0) {
     const Mesh** moved = submissions.make<const Mesh*>((props - 1) * sizeof(void*), nullptr);
     for (uint32_t i = 0; i < props; ++i) {
@@ -163,8 +186,7 @@ Status submitShaded(Submissions& submissions, FrameStats& stats, const Placement
     if (moved != nullptr) plain.props = moved;
   }
   status = submissions.add(stats, plain);
-  if (program.blends) markBlended(submissions, submissions.lastField());
-  if (submissions.lastField() != nullptr) style->dress(submissions, *submissions.lastField());
+  dress(submissions, submissions.lastField(), program, style);
   return status;
 }
 

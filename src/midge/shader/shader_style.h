@@ -23,9 +23,7 @@ struct ShaderWork {
   uint16_t moved[kMaxChunkVertices][3];
 
   MIDGE_INLINE int32_t* words() { return reinterpret_cast<int32_t*>(this + 1); }
-  MIDGE_INLINE static ShaderWork& of(const Paint& paint) {
-    return *static_cast<ShaderWork*>(const_cast<void*>(paint.context));
-  }
+  MIDGE_INLINE static ShaderWork& of(const Paint& paint) { return *static_cast<ShaderWork*>(paint.context); }
 };
 
 /// A shader's type as constants and functions.

@@ -53,7 +53,7 @@ class VertexInputs {
       if (isStreams_) return readers_[slot].color(numbers_[vertex]);
       if constexpr (kKind == InputKind::kVertexColor) return chunk_.color(vertex);
       const auto rgb = read<Fixed3, kKind>(slot, vertex);
-      return Color::rgb(asSigned(levelOf(rgb.x, 255)), asSigned(levelOf(rgb.y, 255)), asSigned(levelOf(rgb.z, 255)));
+      return Color::rgb(asSigned(stepOf<255>(rgb.x)), asSigned(stepOf<255>(rgb.y)), asSigned(stepOf<255>(rgb.z)));
     } else if constexpr (kIsFloats<T>) {
       const Vector4 v = kKind != InputKind::kObjectColor && isStreams_
                             ? readers_[slot].floats<kWordsOf<T>>(numbers_[vertex])

@@ -126,6 +126,8 @@ void ChunkTable::measure(uint32_t chunk) {
   Chunk& entry = chunks()[chunk];
   entry.positionCount = entry.vertexCount = static_cast<uint8_t>(found.vertices.count);
   entry.faceCount = static_cast<uint8_t>(found.faceCount);
+  for (uint32_t i = 0; i < entry.vertexCount && hasUnitNormals_; ++i)
+    hasUnitNormals_ = lattice_.normals().isUnit(found.vertices[i]);
   StreamLattice::Ends ends = 0;
   if (!lattice_.measure(found.vertices, entry, ends)) fits_ = false;
   if (isDynamic_) notes_[chunk] = {update_ & 0xFFF'FFFFU, ends & 15U};
@@ -134,6 +136,7 @@ void ChunkTable::measure(uint32_t chunk) {
 
 void ChunkTable::measureAll() {
   fits_ = true;
+  hasUnitNormals_ = lattice_.normals().isThere();
   lattice_.describe(writableHeader());
   for (uint32_t chunk = 0; chunk < chunkCount_; ++chunk) measure(chunk);
 }

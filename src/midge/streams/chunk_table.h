@@ -23,6 +23,8 @@ class ChunkTable {
   const Chunk& chunk(uint32_t index) const { return chunks()[index]; }
   uint32_t lineChunks() const { return chunkCount_ - header().chunkCount; }
   const StreamData& data() const { return *data_; }
+  /// Such normals can be read without a check.
+  bool hasUnitNormals() const { return hasUnitNormals_; }
   const StreamLattice& lattice() const { return lattice_; }
   /// The result may point into `lister`.
   ChunkList list(uint32_t chunk, ChunkLister& lister) const;
@@ -59,6 +61,7 @@ class ChunkTable {
   SortedLists sorted_;
   bool isDynamic_ = false;
   bool isAssigned_ = false;
+  bool hasUnitNormals_ = false;
 
   // For updates.
   Scratch<Note> notes_;

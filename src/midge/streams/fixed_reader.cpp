@@ -1,11 +1,27 @@
+#define MIDGE_PLAIN_LOOPS
 #include "midge/base/tuned.h"
 
 #include "midge/streams/fixed_reader.h"
 
 #include <limits>
 
+#include "midge/math/lanes.h"
+
 namespace midge::detail {
 namespace {
+
+#if defined(__SOFTFP__) || defined(__XTENSA_SOFT_FLOAT__) || (defined(__riscv) && !defined(__riscv_flen))
+constexpr bool kHasFpu = false;
+#else
+constexpr bool kHasFpu = true;
+#endif
+
+/// Heron's method from the length of a unit vector in Q14, which is nearly always right after a step.
+int32_t wholeRoot(uint32_t squared) {
+  uint32_t root = (squared >> 15) + (1U << 13) + 1;
+  for (uint32_t next; root != 0 && (next = (root + squared / root) / 2) < root;) root = next;
+  return asSigned(root);
+}
 
 template <class T>
 MIDGE_INLINE void readAs(const uint8_t* at, uint32_t count, int32_t bits, int32_t (&out)[3]) {
@@ -38,11 +54,58 @@ Color FixedReader::color(uint32_t vertex) const {
   return Color::rgb(rgb[0], rgb[1], rgb[2]);
 }
 
-void FixedReader::normalized(uint32_t vertex, int32_t (&out)[3]) const {
-  const Vector3 given = StreamData::decode({nullptr, type_, 3}, first_ + size_t{vertex} * stride_).xyz();
-  const float longest = largest(absolute(given));
-  const Vector3 unit = longest > 1e-37F ? normalize(given * (1 / longest)) : Vector3();
-  for (int axis = 0; axis < 3; ++axis) out[axis] = fromFloat(bitsOf(unit[axis]), 14);
+template <int kCount>
+void FixedReader::readMany(const uint32_t* vertices, uint32_t count, int32_t bits, const int32_t (&origin)[kCount],
+                           uint16_t* out) const {
+  int32_t from[kCount];
+  unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA { from[i] = origin[i]; });
+  const auto forEach = [&](auto valuesOf) MIDGE_INLINE_LAMBDA {
+    for (const uint32_t* const end = vertices + count; vertices != end; ++vertices, out += kCount) {
+      int32_t values[kCount];
+      valuesOf(*vertices, values);
+      unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA { out[i] = static_cast<uint16_t>(values[i] - from[i]); });
+    }
+  };
+  if (!isFloat() || components_ < kCount)
+    return forEach([&](uint32_t vertex, int32_t(&values)[kCount]) MIDGE_INLINE_LAMBDA { read(vertex, bits, values); });
+  forEach([bits, first = first_, stride = size_t{stride_}, scale = powerOfTwo(bits)](
+              uint32_t vertex, int32_t(&values)[kCount]) MIDGE_INLINE_LAMBDA {
+    const auto* floats = reinterpret_cast<const float*>(first + vertex * stride);
+    unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA {
+      values[i] = kHasFpu ? static_cast<int32_t>(floats[i] * scale) : fromFloat(bitsOf(floats[i]), bits);
+    });
+  });
+}
+template void FixedReader::readMany(const uint32_t*, uint32_t, int32_t, const int32_t (&)[2], uint16_t*) const;
+template void FixedReader::readMany(const uint32_t*, uint32_t, int32_t, const int32_t (&)[3], uint16_t*) const;
+
+bool FixedReader::isUnit(uint32_t vertex) const {
+  int32_t xyz[3];
+  read(vertex, 14, xyz);
+  uint32_t squared = 0;
+  for (const int32_t value : xyz) {
+    if (magnitude(value) > 1 << 15) return false;
+    squared += wrapping(value * value);
+  }
+  return squared > (1U << 28) - (1U << 21) && squared < (1U << 28) + (1U << 17);
+}
+
+void FixedReader::normal(uint32_t vertex, int16_t (&out)[3]) const {
+  int32_t xyz[3];
+  if (isUnit(vertex)) {
+    read(vertex, 14, xyz);
+  } else if (!isFloat()) {
+    // Bytes are rarely of unit length, and are what a chip without an FPU would be given.
+    read(vertex, 14, xyz);
+    const int32_t size = wholeRoot(wrapping(xyz[0] * xyz[0] + xyz[1] * xyz[1] + xyz[2] * xyz[2]));
+    for (int32_t& value : xyz) value = size != 0 ? value * (1 << 14) / size : 0;
+  } else {
+    const Vector3 given = floats<3>(vertex).xyz();
+    const float longest = largest(absolute(given));
+    const Vector3 unit = longest > 1e-37F ? normalize(given * (1 / longest)) : Vector3();
+    for (int axis = 0; axis < 3; ++axis) xyz[axis] = fromFloat(bitsOf(unit[axis]), 14);
+  }
+  for (int axis = 0; axis < 3; ++axis) out[axis] = static_cast<int16_t>(xyz[axis]);
 }
 
 }  // namespace midge::detail

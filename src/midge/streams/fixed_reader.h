@@ -1,4 +1,4 @@
-// Reads an attribute as fixed point with integers alone, which gives the same bits, quickly, without an FPU.
+// Reads an attribute as fixed point with the same bits on every CPU, and quickly without an FPU.
 #pragma once
 
 #include "midge/math/color.h"
@@ -9,7 +9,7 @@ namespace midge::detail {
 
 class FixedReader {
  public:
-  /// Results are exact to rounding below this. Anything larger, NaN included, gives at least twice as much.
+  /// Results are good below this. Anything that is larger, or NaN, gives at least as much.
   static constexpr int32_t kLimitBits = 28;
   /// The most fraction bits for normalised integers.
   static constexpr int32_t kMostNormalizedBits = 27;
@@ -28,7 +28,7 @@ class FixedReader {
   bool isThere() const { return components_ != 0; }
   bool isFloat() const { return type_ == ComponentType::kFloat; }
 
-  /// The first kCount components times 2^bits, with halves rounded away from zero. Missing ones are zero.
+  /// The first kCount components times 2^bits, rounded towards zero. Missing ones are zero.
   template <int kCount>
   MIDGE_INLINE void read(uint32_t vertex, int32_t bits, int32_t (&out)[kCount]) const {
     const uint8_t* at = first_ + size_t{vertex} * stride_;
@@ -44,6 +44,10 @@ class FixedReader {
       out[i] = i < components_ ? fromFloat(reinterpret_cast<const Word*>(at)[i], bits) : 0;
   }
 
+  /// The low 16 bits of what `read` gives, less `origin`, for many vertices whose values are known to be in range.
+  template <int kCount>
+  void readMany(const uint32_t* vertices, uint32_t count, int32_t bits, const int32_t (&origin)[kCount],
+                uint16_t* out) const;
   /// Only the first kCount components need be right.
   template <int kCount>
   MIDGE_INLINE Vector4 floats(uint32_t vertex) const {
@@ -55,30 +59,19 @@ class FixedReader {
   }
   /// Clamped.
   Color color(uint32_t vertex) const;
+  /// Whether its length is 1, to within a level of light.
+  bool isUnit(uint32_t vertex) const;
   /// At unit length, times 2^14. Zero stays zero.
-  MIDGE_INLINE void normal(uint32_t vertex, int32_t (&out)[3]) const {
-    read(vertex, 14, out);
-    uint32_t squared = 0;
-    int32_t sizes = 0;
-#pragma GCC unroll 3
-    for (const int32_t value : out) {
-      squared += wrapping(value) * wrapping(value);
-      sizes |= value + 0x8000;
-    }
-    // A 256th of the length is one level of light.
-    if (MIDGE_UNLIKELY(squared - ((1U << 28) - (1U << 21)) > (1U << 21) + (1U << 17) || sizes >> 16 != 0))
-      normalized(vertex, out);
-  }
+  void normal(uint32_t vertex, int16_t (&out)[3]) const;
 
   MIDGE_INLINE static int32_t fromFloat(uint32_t word, int32_t bits) {
-    const int32_t shift = within<int32_t>(156 - bits - asSigned(word >> 23 & 255U), 0, 31);
-    const int32_t size = asSigned((((word << 8 | 1U << 31) >> 1 >> shift) + 1) >> 1);
+    const int32_t shift = within<int32_t>(157 - bits - asSigned(word >> 23 & 255U), 0, 31);
+    const int32_t size = asSigned((word << 8 | 1U << 31) >> 1 >> shift);
     return asSigned(word) < 0 ? -size : size;
   }
 
  private:
   void readNormalized(const uint8_t* at, int32_t bits, int32_t (&out)[3]) const;
-  void normalized(uint32_t vertex, int32_t (&out)[3]) const;
 
   const uint8_t* first_ = nullptr;
   uint8_t stride_ = 0;

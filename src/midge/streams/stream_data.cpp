@@ -45,12 +45,14 @@ Status checkIndices(const Indices& indices, size_t vertexCount) {
 }
 
 void copyIndices(const Indices& from, void* to, IndexType type) {
-  for (uint32_t i = 0; i < from.count; ++i) {
-    if (type == IndexType::k16) {
-      static_cast<uint16_t*>(to)[i] = static_cast<uint16_t>(from[i]);
-    } else {
-      static_cast<uint32_t*>(to)[i] = from[i];
-    }
+  if (from.type == IndexType::k16 && type == IndexType::k32) {
+    // Drawing does this for each chunk.
+    const auto* next = static_cast<const uint16_t*>(from.data);
+    for (uint32_t *out = static_cast<uint32_t*>(to), *end = out + from.count; out != end;) *out++ = *next++;
+  } else if (from.type == type) {
+    __builtin_memmove(to, from.data, from.count * static_cast<size_t>(type));
+  } else {
+    for (uint32_t i = 0; i < from.count; ++i) static_cast<uint16_t*>(to)[i] = static_cast<uint16_t>(from[i]);
   }
 }
 

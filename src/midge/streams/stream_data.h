@@ -59,7 +59,7 @@ Status countVertices(const VertexLayout& layout, const Stream* arrays, size_t ar
                      size_t& count);
 /// Whether each is below `vertexCount`.
 Status checkIndices(const Indices& indices, size_t vertexCount);
-/// Writes indices as another type, which they must fit.
+/// Writes indices, which must not be none, as another type, which they must fit.
 void copyIndices(const Indices& from, void* to, IndexType type);
 
 /// As in OpenGL. The first triangle of a strip or fan gives the winding of them all.

@@ -48,7 +48,7 @@ void StreamLattice::Space<kCount>::cover(const Bounds& box, const Bounds& conten
   const auto steps = [this](float value) { return FixedReader::fromFloat(bitsOf(value), bits); };
   const Vector3 size = content.high - content.low;
   for (int axis = 0; axis < kCount; ++axis) {
-    // A normalised integer is rounded more finely than its float was, which may be a step away.
+    // A normalised integer is read with more precision than its float has, and may land a step away.
     const int32_t spare = reader.isFloat() || kCount == 2 ? 0 : 1;
     first[axis] = steps(box.low[axis]) - spare;
     extent[axis] = steps(box.high[axis]) + spare - first[axis];
@@ -134,7 +134,7 @@ void StreamLattice::describe(MeshHeader& header) const {
   header.origin = vectorOf(positions_.first) * header.step;
   const Vector3 half = Vector3(header.extent[0], header.extent[1], header.extent[2]) * 0.5F;
   header.center = header.origin + half * header.step;
-  header.radius = length(half) * header.step * 1.00001F + largest(absolute(header.center)) * 0x1p-22F;
+  header.radius = (length(half) + 2) * header.step * 1.00001F + largest(absolute(header.center)) * 0x1p-22F;
   header.uvFractionBits = static_cast<uint8_t>(uvs_.bits);
   for (int axis = 0; axis < 2; ++axis) header.uvOrigin[axis] = static_cast<int16_t>(uvs_.first[axis] >> uvs_.bits);
 }

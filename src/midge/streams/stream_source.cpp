@@ -1,34 +1,8 @@
-#define MIDGE_PLAIN_LOOPS
 #include "midge/base/tuned.h"
 
 #include "midge/streams/stream_source.h"
 
 namespace midge::detail {
-namespace {
-
-MIDGE_NOINLINE void readNormals(const FixedReader reader, const uint32_t* number, const uint32_t* end,
-                                PlainNormal* out) {
-  for (; number != end; ++number, ++out) {
-    int32_t normal[3];
-    reader.normal(*number, normal);
-    *out = {{static_cast<int16_t>(normal[0]), static_cast<int16_t>(normal[1]), static_cast<int16_t>(normal[2])}};
-  }
-}
-
-template <int kCount>
-MIDGE_NOINLINE void readOffsets(const FixedReader reader, int32_t bits, const int32_t (&from)[kCount],
-                                const uint32_t* number, const uint32_t* end, uint16_t (*out)[kCount]) {
-  int32_t origin[kCount];
-  for (int i = 0; i < kCount; ++i) origin[i] = from[i];
-  for (; number != end; ++number, ++out) {
-    int32_t value[kCount];
-    reader.read(*number, bits, value);
-#pragma GCC unroll 3
-    for (int i = 0; i < kCount; ++i) (*out)[i] = static_cast<uint16_t>(value[i] - origin[i]);
-  }
-}
-
-}  // namespace
 
 MIDGE_NOINLINE ChunkView StreamSource::start(uint32_t chunk, ChunkScratch& scratch,
                                              uint32_t (&numbers)[kMaxChunkVertices]) const {
@@ -43,9 +17,10 @@ MIDGE_NOINLINE ChunkView StreamSource::start(uint32_t chunk, ChunkScratch& scrat
 
 void StreamSource::readPositions(const Chunk& chunk, const uint32_t* numbers, ChunkScratch& scratch) const {
   const auto& space = table.lattice().positions();
-  readOffsets<3>(space.reader, space.bits,
-                 {space.first[0] + chunk.corner[0], space.first[1] + chunk.corner[1], space.first[2] + chunk.corner[2]},
-                 numbers, numbers + chunk.vertexCount, scratch.positions);
+  space.reader.readMany<3>(
+      numbers, chunk.vertexCount, space.bits,
+      {space.first[0] + chunk.corner[0], space.first[1] + chunk.corner[1], space.first[2] + chunk.corner[2]},
+      reinterpret_cast<uint16_t*>(scratch.positions));
 }
 
 ChunkView StreamSource::view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const {
@@ -57,13 +32,17 @@ ChunkView StreamSource::view(uint32_t chunk, ChunkScratch& scratch, bool needsSh
   const StreamLattice& lattice = table.lattice();
   if (needsShape) readPositions(view.chunk(), numbers, scratch);
   if (needsShape && (attributes & kVertexNormals) != 0) {
-    readNormals(lattice.normals(), numbers, numbers + count, scratch.normals);
+    if (table.hasUnitNormals()) {
+      lattice.normals().readMany<3>(numbers, count, 14, {}, reinterpret_cast<uint16_t*>(scratch.normals));
+    } else {
+      for (uint32_t i = 0; i < count; ++i) lattice.normals().normal(numbers[i], scratch.normals[i].xyz);
+    }
     view.setPlainNormals(scratch.normals);
   }
   if ((attributes & kVertexUVs) != 0) {
     const auto& space = lattice.uvs();
     scratch.uvs[0][0] = scratch.uvs[0][1] = 0;
-    readOffsets(space.reader, space.bits, space.first, numbers, numbers + count, scratch.uvs + 1);
+    space.reader.readMany(numbers, count, space.bits, space.first, reinterpret_cast<uint16_t*>(scratch.uvs + 1));
     view.setUVs(scratch.uvs);
   }
   if ((attributes & kVertexColors) != 0) {
