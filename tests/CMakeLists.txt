@@ -36,6 +36,8 @@ if(TARGET midge::gl)
   midge_tests(gl streams midge::gl)
 endif()
 midge_tests(streams streams midge::threads)
+midge_tests(look look midge::threads)
+target_sources(look_tests PRIVATE render/stage.cpp)
 midge_tests(grid grid midge::midge)
 midge_tests(scene scene midge::midge)
 

@@ -113,8 +113,11 @@ void Stage::submit(Renderer& renderer) const {
   if (ground) renderer.setGroundColor(*ground);
   renderer.setDithering(dithering);
   renderer.beginFrame(camera);
+  if (drawFirst) drawFirst(renderer);
   for (const MeshInstance& instance : instances) parent ? renderer.draw(instance, *parent) : renderer.draw(instance);
-  renderer.drawProps(placementSet());
+  PlacementSet set = placementSet();
+  if (adjustSet) adjustSet(set);
+  renderer.drawProps(set);
 }
 
 const Texture& sampleTexture(int kind) {

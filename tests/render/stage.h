@@ -4,6 +4,7 @@
 #include <midge.h>
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <random>
 #include <vector>
@@ -46,6 +47,8 @@ struct Stage {
   float unitScale = 1.0F / 64;
   Vector3 origin;
   std::optional<Transform> parent;  ///< Of the instances, in a stage without placements.
+  std::function<void(Renderer&)> drawFirst;
+  std::function<void(PlacementSet&)> adjustSet;
 
   Mesh* own(Mesh* mesh) { return meshes.emplace_back(mesh).get(); }
   MeshInstance& add(Mesh* mesh) { return instances.emplace_back(own(mesh)); }

@@ -5,9 +5,8 @@
 
 #include <initializer_list>
 
-#include "midge/effects/fine_color.h"
-#include "midge/math/blend.h"
-#include "midge/raster/planes.h"
+#include "midge/effects/blob_decal.h"
+#include "midge/effects/rows.h"
 
 namespace midge::detail {
 namespace {
@@ -22,149 +21,80 @@ struct Radii {
   }
 };
 
-/// One of a pixel's coordinates in a blob.
-struct Coordinate {
-  uint32_t atColumn0;  ///< In the row in hand.
-  uint32_t perColumn;
-  uint32_t perDepth;
-  uint32_t perRow;
+/// Most rows of a blob's cylinder are above or below the ground, so each is first probed for it in a few places.
+class Probes {
+ public:
+  static constexpr int kCount = 6;
 
-  MIDGE_INLINE int32_t q8(int32_t x, uint32_t depth, int32_t inverse) const {
-    return highProduct(asSigned(atColumn0 + perColumn * wrapping(x) + perDepth * depth), inverse);
-  }
-};
+  Probes(const PixelRect& pixels, uint32_t leastDepth, uint32_t depthRange, bool isUpright)
+      : stride_((pixels.right - pixels.left - 1) / (kCount - 1)),
+        first_((pixels.left + pixels.right - 1 - stride_ * (kCount - 1)) >> 1),
+        least_(leastDepth),
+        range_(depthRange),
+        wallSign_(isUpright ? -1 : 0) {}
 
-/// Paints a blob row by row. Darkness is worked out at every fourth pixel, and at the others only where the surface
-/// between two such knots is not plain.
-struct Decal {
-  static constexpr int32_t kCell = 4;
-  static constexpr int32_t kCaster = -1;  ///< In place of a darkness, like the next.
-  static constexpr int32_t kElsewhere = -2;
-
-  Coordinate u;
-  Coordinate v;
-  Coordinate h;
-  uint32_t leastDepth;  ///< With `depthRange`, the stored depths that it can cover.
-  uint32_t depthRange;
-  uint32_t perspective;
-  int32_t boxQ8[2];  ///< The caster's halves.
-  int32_t soleQ8;    ///< What is no higher is not the caster.
-  int32_t fades[2];  ///< Above and below the foot: what is lost of `opacityQ8` for each h², in Q16.
-  int32_t opacityQ8;
-  int32_t dropQ8;
-  int32_t tolerance;  ///< In depth, for telling that pixels are of one surface.
-  int32_t left;       ///< Its columns in the whole frame.
-  int32_t right;
-  int32_t validLeft;  ///< Those whose depths may be read.
-  int32_t validRight;
-
-  const uint16_t* depths;
-  /// Where the ground passes through the caster's box in this row, if it does.
-  enum class Ground : uint8_t { kUnknown, kBelow, kLine } ground;
-  int32_t groundQ8;
-  int32_t groundPerColumnQ8;
-
-  MIDGE_INLINE uint32_t depthAt(int32_t x) const { return x >= validLeft && x < validRight ? depths[x] : 0; }
-  MIDGE_INLINE int32_t inverseOf(uint32_t depth) const {
-    return perspective != 0 ? INT32_MAX / asSigned(depth - kDepthBias) : 0x1'0000;
-  }
-  MIDGE_INLINE bool isOverBox(int32_t uQ8, int32_t vQ8) const {
-    return wrapping(uQ8 + boxQ8[0]) <= wrapping(2 * boxQ8[0]) && wrapping(vQ8 + boxQ8[1]) <= wrapping(2 * boxQ8[1]);
-  }
-
-  /// Ground that rises into the box lies on the line between what shows of it on either side, and the caster does not.
-  MIDGE_NOINLINE void findGround() {
-    ground = Ground::kBelow;
-    int32_t ends[2] = {left, right - 1};
-    bool rises = false;
-    for (int side = 0; side < 2; ++side) {
-      for (int32_t& x = ends[side];; x += side == 0 ? kCell : -kCell) {
-        if (ends[0] >= ends[1]) return;
-        const uint32_t depth = depthAt(x);
-        if (depth - leastDepth > depthRange) continue;
-        const int32_t inverse = inverseOf(depth);
-        const int32_t hQ8 = h.q8(x, depth, inverse);
-        if (hQ8 > BlobLook::kRiseQ8 || (hQ8 > soleQ8 && isOverBox(u.q8(x, depth, inverse), v.q8(x, depth, inverse))))
-          continue;
-        rises = rises || hQ8 > soleQ8;
-        break;
+  /// The first row in which one is within the blob's depths.
+  MIDGE_NOINLINE const Row* firstNear(const Row* row, const Row* end) const {
+    const Probes own = *this;
+    for (; row != end; ++row) {
+      const uint16_t* depth = row->depths + own.first_;
+#pragma GCC unroll 6
+      for (int i = 0; i < kCount; ++i) {
+        if (depth[own.stride_ * i] - own.least_ <= own.range_) return row;
       }
     }
-    if (!rises) return;
-    ground = Ground::kLine;
-    groundPerColumnQ8 = (depths[ends[1]] - depths[ends[0]]) * 256 / (ends[1] - ends[0]);
-    groundQ8 = asSigned(depths[ends[0]] * 256U - wrapping(groundPerColumnQ8) * wrapping(ends[0]));
+    return end;
   }
 
-  /// Of 256.
-  MIDGE_INLINE int32_t darknessAt(int32_t x, uint32_t depth) {
-    return depth - leastDepth > depthRange ? kElsewhere : darknessWithin(x, depth);
-  }
-  MIDGE_NOINLINE int32_t darknessWithin(int32_t x, uint32_t depth) {
-    const int32_t inverse = inverseOf(depth);
-    const int32_t hQ8 = h.q8(x, depth, inverse);
-    if (wrapping(hQ8 + dropQ8) >= wrapping(BlobLook::kRiseQ8 + dropQ8)) return kElsewhere;
-    const int32_t uQ8 = u.q8(x, depth, inverse);
-    const int32_t vQ8 = v.q8(x, depth, inverse);
-    if (hQ8 > soleQ8 && isOverBox(uQ8, vQ8)) {
-      if (ground == Ground::kUnknown) findGround();
-      if (ground == Ground::kBelow) return kCaster;
-      const int32_t expected = asSigned(wrapping(groundQ8) + wrapping(groundPerColumnQ8) * wrapping(x)) >> 8;
-      if (magnitude(asSigned(depth) - expected) > 2 * tolerance) return kCaster;
-    }
-    const int32_t insideQ8 = 256 - asSigned(wrapping(uQ8 * uQ8) + wrapping(vQ8 * vQ8)) / 256;
-    if (wrapping(insideQ8) > 256) return 0;
-    const int32_t strengthQ8 = opacityQ8 - ((hQ8 * hQ8 >> 4) * fades[hQ8 < 0 ? 1 : 0] >> 16);
-    return (insideQ8 * insideQ8 * (768 - 2 * insideQ8) >> 16) * strengthQ8 >> 8;
+  /// Those that are, but for walls.
+  struct Hits {
+    int32_t count;
+    int32_t farthest;  ///< Its column.
+    uint32_t spread;   ///< Of their depths.
+  };
+  MIDGE_NOINLINE Hits find(const uint16_t* depths, const uint16_t* above) const {
+    int32_t count = 0;
+    int32_t farthest = 0;
+    uint32_t least = UINT32_MAX;
+    uint32_t most = 0;
+    forEachHit(depths, above, [&](int32_t x, uint32_t depth) MIDGE_INLINE_LAMBDA {
+      ++count;
+      if (depth < least) farthest = x;
+      least = lesser(least, depth);
+      most = greater(most, depth);
+    });
+    return {count, farthest, most - least};
   }
 
-  template <bool kSwapped>
-  MIDGE_INLINE static void darken(uint16_t& color, uint32_t keptThirtySeconds, uint32_t rounding) {
-    const uint32_t fields = (spread(reordered<kSwapped>(color)) * keptThirtySeconds + rounding) >> 5 & kSpreadFields;
-    color = reordered<kSwapped>((fields | fields >> 16) & 0xFFFFU);
+  /// How many share the farthest one's depth, or zero if the ground is uneven. What is too high to be shaded, as the
+  /// top of a crate is, does not count.
+  MIDGE_NOINLINE int32_t countLevel(const BlobDecal& decal, const Hits& hits) const {
+    int32_t count = 0;
+    bool isLevel = true;
+    forEachHit(decal.depths, decal.depthsAbove, [&](int32_t x, uint32_t depth) MIDGE_INLINE_LAMBDA {
+      const bool agrees = depth - decal.depths[hits.farthest] <= decal.levelTolerance();
+      count += agrees ? 1 : 0;
+      isLevel = isLevel && (agrees || decal.isAbove(x));
+    });
+    return isLevel ? count : 0;
   }
 
-  template <bool kSwapped>
-  MIDGE_NOINLINE void paintCell(uint16_t* colors, int32_t x, int32_t here, int32_t there,
-                                const uint32_t (&roundings)[kCell]) {
-    if ((here | there) >= 0 && x + kCell < validRight) {
-      const uint16_t* d = depths + x;
-      const auto isNear = [this](int32_t bend)
-                              MIDGE_INLINE_LAMBDA { return wrapping(bend + tolerance) <= wrapping(2 * tolerance); };
-      if (isNear(d[0] + d[4] - 2 * d[2]) && isNear(d[1] + d[3] - 2 * d[2])) {
-        unrolled<kCell>([&](int i) MIDGE_INLINE_LAMBDA {
-          darken<kSwapped>(colors[x + i], wrapping(1024 + 16 - here * kCell - (there - here) * i) >> 5, roundings[i]);
-        });
-        return;
-      }
-    }
-    for (int32_t i = 0; i < kCell; ++i) {
-      const int32_t darkness = i == 0 ? here : darknessAt(x + i, depthAt(x + i));
-      if (darkness > 0) darken<kSwapped>(colors[x + i], wrapping(256 + 4 - darkness) >> 3, roundings[i]);
+ private:
+  template <class Visit>
+  MIDGE_INLINE void forEachHit(const uint16_t* depths, const uint16_t* above, Visit visit) const {
+    const Probes own = *this;
+    int32_t x = own.first_;
+#pragma GCC unroll 6
+    for (int i = 0; i < kCount; ++i, x += own.stride_) {
+      if (depths[x] - own.least_ <= own.range_ && ((depths[x] - above[x]) & own.wallSign_) >= 0) visit(x, depths[x]);
     }
   }
 
-  template <bool kSwapped>
-  MIDGE_NOINLINE void paintRow(const Row& row, int32_t y) {
-    depths = row.depths;
-    ground = Ground::kUnknown;
-    static constexpr auto kRoundings = [] {
-      struct {
-        uint32_t rows[4][kCell];
-      } table{};
-      for (int i = 0; i < 4 * kCell; ++i) table.rows[i / kCell][i % kCell] = ditherAt(i, i / kCell) * kSpreadOnes;
-      return table;
-    }();
-    // A blob of a few cells could fall between its knots.
-    const bool isTiny = right - left < 3 * kCell;
-    const int32_t end = lesser(right, validRight);
-    int32_t x = greater(left, validLeft) & -kCell;
-    for (int32_t here = darknessAt(x, depthAt(x)); x < end; x += kCell) {
-      const int32_t there = darknessAt(x + kCell, x + kCell < validRight ? depths[x + kCell] : 0);
-      if (here > 0 || there > 0 || isTiny) paintCell<kSwapped>(row.colors(), x, here, there, kRoundings.rows[y & 3]);
-      here = there;
-    }
-  }
+  int32_t stride_;
+  int32_t first_;
+  uint32_t least_;
+  uint32_t range_;
+  int32_t wallSign_;
 };
 
 }  // namespace
@@ -176,6 +106,7 @@ MIDGE_COLD BlobLook::BlobLook(const View& view, const BlobShadows& settings)
   const int32_t most = greater(greater(view.rowExponents[0], view.rowExponents[1]), view.rowExponents[2]);
   rowGain = -2 - most;
   const Matrix3 axes = axesOf(view);
+  isUpright = axes.y.y < -0.7F;
   for (int i = 0; i < 3; ++i) {
     offsets[i] = Factor(view.offsets[i]);
     for (int axis = 0; axis < 3; ++axis) {
@@ -195,7 +126,7 @@ bool Blob::place(const BlobLook& look, const View& view) {
   const int32_t gain = greater<int32_t>(29 - bits, -31);
   const auto rescale = [gain](int32_t& value)
                            MIDGE_INLINE_LAMBDA { value = gain < 0 ? value >> -gain : shiftLeft(value, gain); };
-  height = lesser(height, greater(halves[0], halves[1]));
+  height = lesser(height >> 2, greater(halves[0], halves[1])) << 2;  // No more matters, and it must fit.
   for (int32_t* value : {&foot[0], &foot[1], &foot[2], &halves[0], &halves[1], &height}) rescale(*value);
   perWorld = floatFromBits(bitsOf(perWorld) + (wrapping(gain) << 23));
   if ((halves[0] | halves[1]) < 1 << 12) return false;
@@ -250,9 +181,14 @@ bool Blob::place(const BlobLook& look, const View& view) {
   return true;
 }
 
-BlobPainter::BlobPainter(Canvas& canvas, const BlobLook& look)
-    : target_(canvas.target()), look_(look), depths_(canvas.depthRange), window_(canvas.cleared()) {
+BlobPainter::BlobPainter(Canvas& canvas, const BlobLook& look, const uint16_t* depthsAbove)
+    : target_(canvas.target()),
+      look_(look),
+      depths_(canvas.depthRange),
+      depthsAbove_(depthsAbove),
+      window_(canvas.cleared()) {
   window_.bottom = static_cast<int16_t>(lesser<int32_t>(window_.bottom, target_.bottom));
+  canvas.clearDepths(rectOf(target_));
   const View& view = canvas.submissions->view;
   const float over = view.perspective ? depths_.orthographicNear * kDepthRange : 0x1p15F;
   perPixel_ = Factor(over / view.pixelsPerUnit);
@@ -264,63 +200,91 @@ BlobPainter::BlobPainter(Canvas& canvas, const BlobLook& look)
   }
 }
 
-void BlobPainter::paint(const Blob& blob) const {
-  const int32_t top = greater(blob.pixels.top, window_.top);
-  const int32_t bottom = lesser(blob.pixels.bottom, window_.bottom);
-  if (top >= bottom || blob.pixels.left >= window_.right || blob.pixels.right <= window_.left) return;
-
+MIDGE_NOINLINE void BlobPainter::setUp(const Blob& blob, BlobDecal& decal) const {
   const Radii radii(blob, look_);
   const int32_t drop = bitWidth(wrapping(radii.of[0] | radii.of[1])) - 12;
   const Factor unit(blob.perWorld);
-  const Factor perPixel = perPixel_ * unit;
+  const int32_t perPixel = (perPixel_ * unit).times2To(3 - drop);
   const Factor ahead = ahead_ * unit;
-  const Factor aheadPerDepth = aheadPerDepth_ * unit;
   int32_t inverses[3];
   for (int i = 0; i < 3; ++i) inverses[i] = (1 << 24) / (radii.of[i] >> drop);
   // The coordinate is a position's dot product with (x, y, z), over 2^(29 + drop), in Q9.
-  const auto along = [&](int32_t x, int32_t y, int32_t z) MIDGE_INLINE_LAMBDA -> Coordinate {
+  const auto along = [&](int32_t x, int32_t y, int32_t z) MIDGE_INLINE_LAMBDA -> BlobCoordinate {
     const auto dotted = [&](const int32_t(&with)[3]) MIDGE_INLINE_LAMBDA {
       return wideProduct(x, with[0]) + wideProduct(y, with[1]) + wideProduct(z, with[2]);
     };
     const auto seen = [&](int axis)
                           MIDGE_INLINE_LAMBDA { return static_cast<int32_t>(dotted(look_.axesQ30[axis]) >> 32); };
-    const uint32_t perColumn = perPixel.times(seen(0), -27 - drop);
-    const uint32_t perRow = perPixel.times(seen(1), -27 - drop);
+    const uint32_t perColumn = wrapping(highProduct(seen(0) * 4, perPixel));
+    const uint32_t perRow = wrapping(highProduct(seen(1) * 4, perPixel));
     uint32_t origin = ahead.times(seen(2), -27 - drop) + wrapping(asSigned(perColumn + perRow) >> 1);
     uint32_t perDepth;
-    if (target_.perspective) {
+    if (MIDGE_LIKELY(target_.perspective)) {
       perDepth = 0 - static_cast<uint32_t>(dotted(blob.foot) >> (29 + drop));
     } else {
-      perDepth = aheadPerDepth.times(seen(2), -27 - drop);
+      perDepth = (aheadPerDepth_ * unit).times(seen(2), -27 - drop);
       origin -= static_cast<uint32_t>(dotted(blob.foot) >> (14 + drop));
     }
-    return {origin - perDepth * kDepthBias + perRow * wrapping(top), perColumn, perDepth, perRow};
+    return {origin - perDepth * kDepthBias, perColumn, perRow, perDepth};
   };
-
-  Decal decal;
-  decal.u = along(blob.cosineQ14 * inverses[0], 0, -blob.sineQ14 * inverses[0]);
-  decal.v = along(blob.sineQ14 * inverses[1], 0, blob.cosineQ14 * inverses[1]);
-  decal.h = along(0, inverses[2] << 14, 0);
-  const int32_t far = asSigned(depths_.limitAt(blob.farKey + 1U)) - kDepthBias;
-  decal.leastDepth = kDepthBias + wrapping(greater<int32_t>(far - (far >> 6) - 4, 1));
-  decal.depthRange = depths_.limitAt(blob.nearKey) - decal.leastDepth;
+  const int32_t cosine = blob.cosineQ14;
+  const int32_t sine = blob.sineQ14;
+  decal.u = along(opaque(cosine * inverses[0]), 0, opaque(-sine * inverses[0]));
+  decal.v = along(opaque(sine * inverses[1]), 0, opaque(cosine * inverses[1]));
+  decal.h = along(0, opaque(inverses[2] << 14), 0);
   decal.perspective = target_.perspective ? 1 : 0;
-  decal.tolerance = asSigned(decal.depthRange >> 6) + 2;
   // Coarse depths move a surface by about this.
   const int32_t blurQ8 = 4 + 1024 / asSigned(decal.depthRange + 1);
   for (int i = 0; i < 2; ++i) decal.boxQ8[i] = ((blob.halves[i] >> drop) * inverses[i] >> 16) + blurQ8;
-  decal.soleQ8 = lesser<int32_t>((blob.height >> drop) * inverses[2] >> 18, 2 + blurQ8);
+  decal.waistQ8 = ((blob.height >> drop) * inverses[2] >> 16) * 7 / 16;
+  decal.soleQ8 = lesser(decal.waistQ8, blurQ8);
   decal.opacityQ8 = look_.opacityQ8;
   decal.dropQ8 = look_.dropQ8;
   decal.fades[0] = (look_.opacityQ8 << 20) / (BlobLook::kRiseQ8 * BlobLook::kRiseQ8);
   decal.fades[1] = (look_.opacityQ8 << 20) / (look_.dropQ8 * look_.dropQ8);
   decal.left = blob.pixels.left;
   decal.right = blob.pixels.right;
-  decal.validLeft = window_.left;
-  decal.validRight = window_.right;
-  for (int32_t y = top; y < bottom; ++y) {
-    target_.swapShift != 0 ? decal.paintRow<true>(target_.row(y), y) : decal.paintRow<false>(target_.row(y), y);
-    for (Coordinate* coordinate : {&decal.u, &decal.v, &decal.h}) coordinate->atColumn0 += coordinate->perRow;
+}
+
+void BlobPainter::paint(const Blob& blob) const {
+  const int32_t top = greater(blob.pixels.top, window_.top);
+  const int32_t bottom = lesser(blob.pixels.bottom, window_.bottom);
+  if (top >= bottom) return;
+
+  BlobDecal decal;
+  bool isSetUp = false;
+  const int32_t far = asSigned(depths_.limitAt(blob.farKey + 1U)) - kDepthBias;
+  const uint32_t least = decal.leastDepth = kDepthBias + wrapping(greater<int32_t>(far - (far >> 6) - 4, 1));
+  const uint32_t range = decal.depthRange = depths_.limitAt(blob.nearKey) - least;
+  const Probes probes(blob.pixels, least, range, look_.isUpright);
+  const Row* const end = &target_.row(bottom);
+  for (const Row* row = probes.firstNear(&target_.row(top), end); row != end; ++row) {
+    const uint16_t* const depths = decal.depths = row->depths;
+    decal.depthsAbove = row != target_.rows ? row[-1].depths : depthsAbove_;
+    const Probes::Hits hits = probes.find(depths, decal.depthsAbove);
+    if (hits.count == 0) {
+      row = probes.firstNear(row + 1, end) - 1;
+      continue;
+    }
+    if (!isSetUp) setUp(blob, decal);
+    isSetUp = true;
+    decal.y = target_.top + static_cast<int32_t>(row - target_.rows);
+    decal.colors = row->colors();
+
+    const int32_t ground = hits.farthest;
+    const int32_t level = hits.spread <= decal.levelTolerance() ? hits.count : probes.countLevel(decal, hits);
+    bool isLevel = level > 1 && decal.right - decal.left >= Probes::kCount;
+    if (level == 1) {
+      if (decal.isAbove(ground)) continue;
+      // One probe is enough only if depths are so fine that a slope would tell on the next pixel.
+      const auto isFlush = [&](int32_t x) { return x >= decal.left && x < decal.right && depths[x] == depths[ground]; };
+      isLevel = range > 16 * wrapping(decal.right - decal.left) && (isFlush(ground - 1) || isFlush(ground + 1));
+    }
+    if (target_.swapShift != 0) {
+      if (!isLevel || !decal.paintLevelRow<true>(ground)) decal.paintUnevenRow<true>();
+    } else if (!isLevel || !decal.paintLevelRow<false>(ground)) {
+      decal.paintUnevenRow<false>();
+    }
   }
 }
 

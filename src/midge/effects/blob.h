@@ -13,7 +13,7 @@ namespace midge::detail {
 /// What the frame's blobs share.
 struct BlobLook {
   /// How far above its caster's foot a blob has faded away, in its radii.
-  static constexpr int32_t kRiseQ8 = 150;
+  static constexpr int32_t kRiseQ8 = 128;
 
   BlobLook(const View& view, const BlobShadows& settings);
 
@@ -23,6 +23,7 @@ struct BlobLook {
   int32_t axesQ30[3][3];  ///< As `axesOf`.
   int32_t rows[3][3];     ///< The view's, times 2^(32 + rowGain).
   int32_t rowGain;
+  bool isUpright;     ///< Whether ground comes nearer from one row to the next, and a wall does not.
   Factor offsets[3];  ///< The view's.
 };
 
@@ -46,19 +47,25 @@ struct Blob {
   bool place(const BlobLook& look, const View& view);
 };
 
+struct BlobDecal;
+
 /// Darkens the target under blobs.
 class BlobPainter {
  public:
-  BlobPainter(Canvas& canvas, const BlobLook& look);
+  /// `depthsAbove` is column 0 of the row above the target.
+  BlobPainter(Canvas& canvas, const BlobLook& look, const uint16_t* depthsAbove);
   void paint(const Blob& blob) const;
 
   /// Where a blob can show.
   const PixelRect& window() const { return window_; }
 
  private:
+  void setUp(const Blob& blob, BlobDecal& decal) const;
+
   const Target& target_;
   const BlobLook& look_;
   const DepthRange& depths_;
+  const uint16_t* depthsAbove_;
   PixelRect window_;
   // Along the view's axes, a pixel is at `(perPixel × column, perPixel × row, ahead + aheadPerDepth × depth)`, over its
   // depth in perspective and otherwise over 2^15.

@@ -5,6 +5,8 @@
 
 #include "midge/effects/aura.h"
 #include "midge/effects/blob.h"
+#include "midge/effects/rows.h"
+#include "midge/raster/fill.h"
 
 namespace midge::detail {
 namespace {
@@ -20,39 +22,49 @@ class FieldBlobs {
   const FieldBlobs* next = nullptr;
 
   MIDGE_COLD FieldBlobs(const PropField* field, const View& view, const BlobLook& look) : field_(*field) {
-    float widest = 0;
+    // An upright cylinder around every prop's blob.
+    float radius = 0;
+    float top = -0x1p100F;
+    float bottom = 0x1p100F;
     for (const PropLevel& level : field_) {
       if (level.mesh == nullptr) continue;
-      const uint16_t* extent = level.mesh->header().extent;
-      widest = greater(widest, static_cast<float>(greater(extent[0], extent[2])) * level.mesh->latticeStep());
+      const Body body(*level.mesh, {{}, 1, view.eye, true}, view);
+      const float own = greater(body.half.x, body.half.z) * static_cast<float>(look.sizeQ8) * (1.0F / 256);
+      const float foot = body.center.y - body.half.y;
+      radius = greater(radius, own + length({body.center.x, 0, body.center.z}));
+      top = greater(top, foot + own * (BlobLook::kRiseQ8 / 256.0F));
+      bottom = lesser(bottom, foot - own * static_cast<float>(look.dropQ8) * (1.0F / 256));
     }
-    const float radius = widest * static_cast<float>(look.sizeQ8) * (1.1F / 512) * powerOfTwo(field_.exponent());
+    const auto inClip = [this](float value) {
+      return static_cast<int32_t>(within(value * powerOfTwo(field_.exponent()), -0x1p28F, 0x1p28F));
+    };
     for (int i = 0; i < 3; ++i) {
-      const auto held = [](float value) { return static_cast<int32_t>(within(value, -0x1p28F, 0x1p28F)); };
-      const Vector3 row = view.rows[i] * radius;
-      const float middle = row.y * static_cast<float>(BlobLook::kRiseQ8 - look.dropQ8) * (1.0F / 512);
-      margin_.center[i] = held(middle);
-      margin_.half[i] =
-          2 * held(0.5F * length({row.x, 0, row.z}) +
-                   magnitude(row.y) * static_cast<float>(BlobLook::kRiseQ8 + look.dropQ8) * (1.0F / 1024));
+      const Vector3& row = view.rows[i];
+      around_.center[i] = inClip(row.y * (top + bottom) * 0.5F);
+      around_.half[i] =
+          4 * inClip(0.26F * length({row.x, 0, row.z}) * radius + 0.13F * magnitude(row.y * (top - bottom))) + 16;
     }
   }
 
   /// Virtual, so that a program without placements does not link it.
   virtual void paint(const BlobPainter& painter, const BlobLook& look, const View& view) const {
-    const auto reaches = [&](ClipBox box) {
-      for (int i = 0; i < 3; ++i) {
-        box.center[i] += margin_.center[i];
-        box.half[i] += margin_.half[i];
-      }
+    const auto reaches = [&](const ClipBox& box, const ClipBox& props) MIDGE_INLINE_LAMBDA {
+      ClipBox blobs;
+      unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+        blobs.center[i] = box.center[i] - props.center[i] + around_.center[i];
+        blobs.half[i] = box.half[i] - props.half[i] + around_.half[i];
+      });
       PixelRect pixels;
-      return coveredPixels(box, field_.range(), painter.window(), pixels);
+      return coveredPixels(blobs, field_.range(), painter.window(), pixels);
     };
-    field_.forEachWithin(reaches, [&](const Placement& placement, const ClipBox& box) {
-      if (!field_.placements().hasBlobShadow(placement) || !reaches(box)) return;
-      Blob blob = blobOf(placement, field_.finestLevel(placement));
-      if (blob.place(look, view)) painter.paint(blob);
-    });
+    const ClipBox anyProp = field_.boxOfAnyProp();
+    field_.forEachWithin([&](const ClipBox& box) { return reaches(box, anyProp); },
+                         [&](const Placement& placement, const ClipBox& /*box*/) {
+                           if (!field_.placements().hasBlobShadow(placement) || !reaches(field_.pointOf(placement), {}))
+                             return;
+                           Blob blob = blobOf(placement, field_.finestLevel(placement));
+                           if (blob.place(look, view)) painter.paint(blob);
+                         });
   }
 
  private:
@@ -82,15 +94,28 @@ class FieldBlobs {
   }
 
   const PropField& field_;
-  ClipBox margin_;  ///< What a blob adds to the box around its prop.
+  ClipBox around_;  ///< Any blob, relative to its placement.
 };
 
 struct BlobPass final : BandPass {
-  BlobPass(const View& view, const BlobShadows& settings) : look(view, settings) {}
+  /// For each worker, a row of depths follows it.
+  static size_t extraBytes(const Submissions& submissions) {
+    return sizeof(uint16_t) * (submissions.view.frame.right - submissions.view.frame.left) * submissions.workers();
+  }
+  BlobPass(const View& view, const BlobShadows& settings)
+      : look(view, settings), rows(reinterpret_cast<uint16_t*>(this + 1)) {}
 
   void run(Canvas& canvas) const override {
-    if (canvas.cleared().bottom <= canvas.target().top) return;
-    const BlobPainter painter(canvas, look);
+    const Target& target = canvas.target();
+    const int32_t width = target.right - target.left;
+    uint16_t* const above = rows + canvas.worker * width;
+    if (canvas.cleared().bottom <= target.top) return fillPixels(above, width, 0);
+    if (target.top == canvas.submissions->view.frame.top) fillPixels(above, width, 0);
+    paint(canvas, BlobPainter(canvas, look, above - target.left));
+    copyPixels(above, target.row(canvas.bandBottom - 1).depths + target.left, width);
+  }
+
+  void paint(const Canvas& canvas, const BlobPainter& painter) const {
     const PixelRect window = painter.window();
     for (const InstanceBlob* at = instances; at != nullptr; at = at->next) {
       if (at->blob.pixels.top < window.bottom && at->blob.pixels.bottom > window.top) painter.paint(at->blob);
@@ -100,15 +125,19 @@ struct BlobPass final : BandPass {
   }
 
   BlobLook look;
+  uint16_t* rows;
   const InstanceBlob* instances = nullptr;
   const FieldBlobs* fields = nullptr;
 };
 
 /// Null when there is no room.
 BlobPass* passOf(Submissions& submissions, const BlobShadows& settings = {}) {
-  if (submissions.isFirstUse(Submissions::kBlobPass))
-    submissions.singles[Submissions::kBlobPass] =
-        submissions.addPass<BlobPass>(BandPass::kShadows, submissions.view, settings);
+  if (submissions.isFirstUse(Submissions::kBlobPass)) {
+    auto* pass = submissions.make<BlobPass>(BlobPass::extraBytes(submissions), submissions.view, settings);
+    if (pass != nullptr) submissions.link(*pass, BandPass::kShadows);
+    submissions.singles[Submissions::kBlobPass] = pass;
+    ++submissions.leadRows;
+  }
   return submissions.single<BlobPass>(Submissions::kBlobPass);
 }
 

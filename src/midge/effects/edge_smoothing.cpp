@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "midge/effects/fine_color.h"
+#include "midge/effects/numbers.h"
+#include "midge/effects/rows.h"
 #include "midge/math/blend.h"
 #include "midge/render/canvas.h"
 
@@ -35,14 +37,8 @@ struct Bits {
 template <class WordAt, class Visit>
 MIDGE_INLINE void forEachBit(int32_t count, WordAt wordAt, Visit visit) {
   for (int32_t i = 0; i < count; ++i) {
-    for (uint32_t bits = wordAt(i); bits != 0; bits &= bits - 1) visit(i * 32 + __builtin_ctz(bits));
+    for (uint32_t bits = wordAt(i); bits != 0; bits &= bits - 1) visit(i * 32 + lowestBit(bits));
   }
-}
-
-MIDGE_NOINLINE void copyPixels(uint16_t* to, const uint16_t* from, int32_t count) {
-  // Some C libraries copy a byte at a time.
-  for (; count >= 8; count -= 8, to += 8, from += 8) unrolled<8>([&](int i) MIDGE_INLINE_LAMBDA { to[i] = from[i]; });
-  for (int32_t i = 0; i < count; ++i) to[i] = opaque(from[i]);
 }
 
 /// Of 32: how much the line covers of the pixel that is `distance` from the stepping end of a run of `length`.
@@ -81,8 +77,11 @@ class Smoother {
   void smooth(Canvas& canvas) {
     Target& target = canvas.target();
     target_ = &target;
-    canvas.clearDepths({static_cast<int16_t>(target.left), static_cast<int16_t>(target.right),
-                        static_cast<int16_t>(target.top), static_cast<int16_t>(target.bottom)});
+    const PixelRect drawn = canvas.cleared();
+    const bool isEmpty = drawn.bottom <= target.top;
+    drawnLeft_ = isEmpty ? 0 : greater<int32_t>(drawn.left - target.left - 1, 0);
+    drawnRight_ = isEmpty ? 0 : lesser<int32_t>(drawn.right - target.left + 1, width_);
+    canvas.clearDepths(rectOf(target));
     // A change of slope of about 30°.
     const float bend = lesser(
         0.55F / canvas.submissions->view.pixelsPerUnit * (target.perspective ? 1 : canvas.depthRange.orthographicScale),
@@ -112,20 +111,21 @@ class Smoother {
     for (int32_t i = 0; i < kMargin; ++i) findSides(y + i, sides_[kMargin + 1 + i]);
   }
 
-  MIDGE_INLINE bool isBent(int32_t before, int32_t at, int32_t after) const {
+  MIDGE_NOINLINE bool isBent(int32_t before, int32_t at, int32_t after) const {
     // Rounded vertices bend a steep surface a little where its faces meet.
     return magnitude(before + after - 2 * at) >
            leastBend_ + (at * bendPerDepthQ16_ >> 16) + (magnitude(after - before) >> 3);
   }
-  /// Sets the bit of each of `count` pixels from `first` on whose depth is not midway between the two others'.
-  MIDGE_NOINLINE void findBends(const uint16_t* before, const uint16_t* at, const uint16_t* after, int32_t first,
-                                int32_t count, Bits bits) const {
+  /// Sets the bit of each column from `x` up to `end` whose depth is not midway between the two others'.
+  MIDGE_NOINLINE void findBends(const uint16_t* before, const uint16_t* at, const uint16_t* after, int32_t x,
+                                int32_t end, Bits bits) const {
     const auto test = [&](int32_t i) MIDGE_INLINE_LAMBDA {
+      // A plane's depths are rounded by less than this.
       if (MIDGE_UNLIKELY(wrapping(before[i] + after[i] - 2 * at[i] + 3) > 6) && isBent(before[i], at[i], after[i]))
-        bits.set(first + i);
+        bits.set(x + i);
     };
-    for (; count >= 4; count -= 4, first += 4, before += 4, at += 4, after += 4) unrolled<4>(test);
-    for (int32_t i = 0; i < count; ++i) test(i);
+    for (before += x, at += x, after += x; x + 8 <= end; x += 8, before += 8, at += 8, after += 8) unrolled<8>(test);
+    for (int32_t i = 0; x + i < end; ++i) test(i);
   }
   /// By more than dithering makes them.
   MIDGE_INLINE bool differ(uint32_t one, uint32_t other) const {
@@ -143,7 +143,7 @@ class Smoother {
     if (y >= target_->bottom) return;
     const uint16_t* depths = depthsOf(y);
     const uint16_t* colors = colorsOf(y);
-    findBends(depths, depths + 1, depths + 2, 1, width_ - 2, sides);
+    findBends(depths - 1, depths, depths + 1, greater<int32_t>(drawnLeft_, 1), lesser(drawnRight_, width_ - 1), sides);
     for (int32_t i = 0; i < words_; ++i) {
       const uint32_t candidates = sides.words[i] | sides.words[i] >> 1 | sides.words[i + 1] << 31;
       sides.words[i] = 0;
@@ -161,7 +161,8 @@ class Smoother {
     floors_[1].clear(words_);
     bends_[1].clear(words_);
     if (y + 1 >= target_->bottom) return;
-    if (y + 2 < target_->bottom) findBends(depthsOf(y), depthsOf(y + 1), depthsOf(y + 2), 0, width_, bends_[1]);
+    if (y + 2 < target_->bottom)
+      findBends(depthsOf(y), depthsOf(y + 1), depthsOf(y + 2), drawnLeft_, drawnRight_, bends_[1]);
     const uint16_t* colors = colorsOf(y);
     const uint16_t* below = colorsOf(y + 1);
     forEachBit(
@@ -231,6 +232,8 @@ class Smoother {
   int32_t width_;
   int32_t words_;
   int32_t nextRow_ = INT32_MIN;
+  int32_t drawnLeft_ = 0;  ///< With `drawnRight_`, the columns in which depth can bend.
+  int32_t drawnRight_ = 0;
   int32_t leastBend_ = 0;
   int32_t bendPerDepthQ16_ = 0;
   Bits sides_[kHistory];    ///< Of the rows from the margin above to the margin below.
@@ -272,6 +275,7 @@ MIDGE_COLD Status add(Submissions& submissions) {
   submissions.link(pass->opening, BandPass::kMargin);
   submissions.link(*pass, BandPass::kEdges);
   submissions.marginRows = kMargin;
+  submissions.leadRows += kMargin;
   return {};
 }
 

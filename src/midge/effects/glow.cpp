@@ -11,7 +11,35 @@ namespace midge::detail {
 namespace {
 
 /// How far a halo reaches past its object, over the middle one of the object's three half sizes.
-constexpr float kMargin = 2.4F;
+constexpr float kMargin = 2.2F;
+
+/// A halo as one band has it.
+struct HaloPainter {
+  uint32_t light;  ///< Spread.
+  uint32_t strengthQ8;
+  uint32_t fullDepth;
+  uint32_t noneDepth;
+  uint32_t fadeQ24;
+  int32_t aPerColumn;
+
+  /// Adds (rest - a²)³ of the light.
+  template <bool kSwapped>
+  MIDGE_NOINLINE void add(const Row& row, int32_t from, int32_t to, int32_t aQ16, int32_t restQ16,
+                          uint32_t threshold) const {
+    const HaloPainter own = *this;
+    uint16_t* color = row.colors() + from;
+    for (const uint16_t *depth = row.depths + from, *end = row.depths + to; depth != end;
+         ++depth, ++color, aQ16 += own.aPerColumn) {
+      threshold ^= FineColor::kNextColumn / 2;
+      if (*depth >= own.noneDepth) continue;
+      const uint32_t insideQ8 = wrapping(greater<int32_t>(restQ16 - (aQ16 >> 8) * (aQ16 >> 8), 0)) >> 8;
+      uint32_t shareQ10 = (insideQ8 * insideQ8 * insideQ8 >> 8) * own.strengthQ8 >> 14;
+      if (*depth > own.fullDepth) shareQ10 = shareQ10 * ((own.noneDepth - *depth) * own.fadeQ24 >> 16) >> 8;
+      const uint32_t glow = unspread(own.light * atMost((shareQ10 + threshold) >> 5, 32), threshold);
+      *color = reordered<kSwapped>(added(reordered<kSwapped>(*color), glow));
+    }
+  }
+};
 
 struct Halo {
   PixelRect pixels;
@@ -88,30 +116,22 @@ struct Halo {
         strengthQ8 * (FogTable::kFull - (fog != nullptr ? fog->amountAt(fullDepth) : 0)) / FogTable::kFull;
     if (strength == 0) return;
 
-    const PixelRect drawn = canvas.cleared();
-    const uint32_t light = spread(pixel);
+    canvas.clearDepths(pixels);
+    const HaloPainter painter{spread(pixel), strength, fullDepth, noneDepth, fadeQ24, aPerColumn};
+    // Past the rim, less than a sixty-fourth of the colour would be added.
+    const int32_t rimQ16 = strength > 256 ? 0xD800 : 0xC000;
     for (int32_t y = top; y < bottom; ++y) {
       const int32_t bQ8 = (b + bPerRow * (y - pixels.top)) >> 8;
-      const int32_t restQ16 = 0x1'0000 - bQ8 * bQ8;
-      if (restQ16 <= 0) continue;
+      if (magnitude(bQ8) >= 256 || bQ8 * bQ8 >= rimQ16) continue;
       const int32_t start = a + aPerRow * (y - pixels.top);
-      const int32_t half = asSigned(roughRoot(wrapping(restQ16))) << 8;
+      const int32_t half = asSigned(roughRoot(wrapping(rimQ16 - bQ8 * bQ8))) << 8;
       const int32_t from = pixels.left + greater<int32_t>((-half - start) / aPerColumn, 0);
       const int32_t to = lesser<int32_t>(pixels.left + (half - start) / aPerColumn + 1, pixels.right);
-      const Row& row = target.row(y);
-      const uint32_t drawnWidth = y < drawn.bottom ? wrapping(drawn.right - drawn.left) : 0;
-      for (int32_t x = from, aQ16 = start + aPerColumn * (from - pixels.left); x < to; ++x, aQ16 += aPerColumn) {
-        const uint32_t depth = wrapping(x - drawn.left) < drawnWidth ? row.depths[x] : 0;
-        const int32_t insideQ10 = (restQ16 - (aQ16 >> 8) * (aQ16 >> 8)) >> 6;
-        if (depth >= noneDepth || insideQ10 <= 0) continue;
-        uint32_t shareQ10 = wrapping(insideQ10 * insideQ10 * insideQ10 >> 14) * strength >> 14;
-        if (depth > fullDepth) shareQ10 = shareQ10 * ((noneDepth - depth) * fadeQ24 >> 16) >> 8;
-        const uint32_t threshold = ditherAt(x, y);
-        const uint32_t thirtySeconds = atMost((shareQ10 + threshold) >> 5, 32);
-        uint16_t& color = row.colors()[x];
-        color = reordered(added(reordered(color, target.swapShift), unspread(light * thirtySeconds, threshold)),
-                          target.swapShift);
-      }
+      if (from >= to) continue;
+      const int32_t aQ16 = start + aPerColumn * (from - pixels.left);
+      const uint32_t threshold = FineColor::threshold(from, y) / 2;
+      target.swapShift != 0 ? painter.add<true>(target.row(y), from, to, aQ16, 0x1'0000 - bQ8 * bQ8, threshold)
+                            : painter.add<false>(target.row(y), from, to, aQ16, 0x1'0000 - bQ8 * bQ8, threshold);
     }
   }
 };

@@ -33,6 +33,18 @@ struct Factor {
   }
 };
 
+/// The index of the lowest bit that is set, which one must be.
+MIDGE_INLINE int32_t lowestBit(uint32_t bits) {
+#if defined(__riscv) && !defined(__riscv_zbb)
+  // The compiler would call its library. This is a de Bruijn sequence, and the places of its windows.
+  static constexpr uint8_t kPlaces[32] = {0,  1,  28, 2,  29, 14, 24, 3, 30, 22, 20, 15, 25, 17, 4,  8,
+                                          31, 27, 13, 23, 21, 19, 16, 7, 26, 12, 18, 6,  11, 5,  10, 9};
+  return kPlaces[(bits & (0 - bits)) * 0x077C'B531U >> 27];
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// A square root that is at most 0.2% and one too high, and never zero.
 MIDGE_INLINE uint32_t roughRoot(uint32_t value) {
   const int32_t half = bitWidth(value | 1) >> 1;

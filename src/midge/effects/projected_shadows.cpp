@@ -1,12 +1,17 @@
 #include "midge/base/tuned.h"
 
 #include "midge/effects/fine_color.h"
+#include "midge/effects/rows.h"
 #include "midge/effects/shadow_mask.h"
 #include "midge/effects/shadows.h"
+#include "midge/material/lighting.h"
 #include "midge/raster/spans.h"
 
 namespace midge::detail {
 namespace {
+
+/// How far a pose's rounding may move a vertex on the screen.
+constexpr float kRoundingPixels = 0.3F;
 
 /// The stored depth that a plane has at each pixel, and how far a surface on it may stray from that.
 struct PlaneDepth {
@@ -16,6 +21,53 @@ struct PlaneDepth {
   int32_t slack;
   int32_t slackPerDepthQ12;
   bool isSeen;
+
+  /// Calls `visit(depth)` for those of 32 pixels from column `x` on that have their bit set and lie on the plane.
+  template <class Visit>
+  MIDGE_INLINE void forEachOn(const Row& row, int32_t x, int32_t y, uint32_t bits, Visit visit) const {
+    const int64_t wideQ8 = int64_t{originQ4} * 16 + ((wideProduct(perColumnQ16, x) + wideProduct(perRowQ16, y)) >> 8);
+    if (static_cast<uint64_t>(wideQ8 + (1 << 29)) >> 30 != 0) return;
+    const auto startQ8 = static_cast<int32_t>(wideQ8);
+    const int32_t stepQ8 = perColumnQ16 >> 8;
+    const int32_t nearest = (startQ8 + greater<int32_t>(stepQ8, 0) * 31) >> 8;
+    const int32_t stray = slack + (within<int32_t>(nearest, 0, UINT16_MAX) * slackPerDepthQ12 >> 12);
+    uint16_t* const depths = row.depths + x;
+    // Without roll, a floor has one depth along a row.
+    const int32_t least = (startQ8 >> 8) - stray;
+    const bool isLevel = magnitude(stepQ8) <= 8 && least > 0;
+    const uint32_t range = 2 * wrapping(stray);
+    do {
+      uint16_t* depth = depths + lowestBit(bits);
+      const uint32_t carried = bits + (bits & (0 - bits));
+      const uint16_t* const end = depths + (carried != 0 ? lowestBit(carried) : 32);
+      bits &= carried;
+      if (MIDGE_LIKELY(isLevel)) {
+        do {
+          if (wrapping(*depth - least) <= range) visit(depth);
+          depth = opaque(depth + 1);
+        } while (depth != end);
+        continue;
+      }
+      for (int32_t at = startQ8 - stray * 256 + stepQ8 * static_cast<int32_t>(depth - depths); depth != end;
+           at += stepQ8, ++depth) {
+        if (wrapping(*depth - (at >> 8)) <= range && *depth != 0) visit(depth);
+      }
+    } while (bits != 0);
+  }
+
+  MIDGE_NOINLINE uint32_t bitsOn(const Row& row, int32_t x, int32_t y, uint32_t bits) const {
+    uint32_t on = 0;
+    forEachOn(row, x, y, bits,
+              [&](const uint16_t* depth) MIDGE_INLINE_LAMBDA { on |= 1U << (depth - row.depths - x); });
+    return on;
+  }
+};
+
+/// The last colour that was darkened, as most floors have runs of one.
+struct Recolor {
+  uint32_t swapShift;
+  uint32_t before = UINT32_MAX;
+  uint32_t after = 0;
 };
 
 /// What one worker keeps for one plane.
@@ -49,14 +101,14 @@ struct Receiver {
     const float perColumn = travelPer.x * perPixel;
     const float perRow = travelPer.y * perPixel;
     const float origin =
-        kDepthBias + (perColumn + perRow) * 0.5F +
+        kDepthBias + (perColumn + perRow) * (0.5F + 1.0F / 32) +
         (view.perspective ? travelPer.z * scale
                           : kDepthRange + range.orthographicNear * range.orthographicScale + travelAtZero * scale);
     const float steepness = magnitude(perColumn) + magnitude(perRow);
     // Steeper, it is seen edge on: the whole range of depths falls within two pixels.
     if (!(steepness < 0x1p15F && magnitude(origin) < 0x1p26F)) return {};
-    // Vertices are rounded to a sixteenth of a pixel, which tilts a face's depths.
-    const float slack = 3 + steepness * 0.2F + (view.perspective ? 0 : magnitude(level * scale));
+    // Vertices are rounded down to a sixteenth of a pixel, which tilts a face's depths.
+    const float slack = 3 + steepness * 0.11F + (view.perspective ? 0 : magnitude(level * scale));
     const float share = view.perspective ? level / travelAtZero : 0;
     return {static_cast<int32_t>(origin * 16),
             static_cast<int32_t>(perColumn * 0x1p16F),
@@ -71,42 +123,20 @@ struct Receiver {
            ((pixel & 31U) * keptQ8[2] + 128) >> 8;
   }
 
-  /// Darkens those of 32 pixels from column `x` on that have their bit set and lie on the plane, and returns their
-  /// bits.
-  MIDGE_NOINLINE uint32_t shade(const PlaneDepth& plane, const Row& row, int32_t x, int32_t y, uint32_t bits,
-                                uint32_t swapShift) const {
-    const int64_t startQ8 =
-        int64_t{plane.originQ4} * 16 + ((wideProduct(plane.perColumnQ16, x) + wideProduct(plane.perRowQ16, y)) >> 8);
-    if (magnitude(startQ8) > 1 << 29) return 0;
-    const int32_t stepQ8 = plane.perColumnQ16 >> 8;
-    const int32_t nearest = (static_cast<int32_t>(startQ8) + greater<int32_t>(stepQ8, 0) * 31) >> 8;
-    const int32_t slack =
-        plane.slack + (within<int32_t>(nearest - kDepthBias, 0, kDepthRange) * plane.slackPerDepthQ12 >> 12);
-    const int32_t leastQ8 = static_cast<int32_t>(startQ8) - slack * 256;
-    const uint32_t range = 2 * wrapping(slack);
+  /// Darkens those of 32 pixels from column `x` on that have their bit set and lie on the plane.
+  MIDGE_NOINLINE void shade(const PlaneDepth& plane, const Row& row, int32_t x, int32_t y, uint32_t bits,
+                            Recolor& last) const {
     const ptrdiff_t toColor = row.toColor;
-    uint32_t before = UINT32_MAX;
-    uint16_t after = 0;
-    for (uint32_t left = bits; left != 0;) {
-      const int32_t first = __builtin_ctz(left);
-      uint32_t bit = 1U << first;
-      const uint32_t past = (left + bit) & ~left;
-      left &= left + bit;
-      uint16_t* depth = row.depths + x + first;
-      for (int32_t at = leastQ8 + stepQ8 * first; bit != past; bit <<= 1, at += stepQ8, ++depth) {
-        if (wrapping(*depth - (at >> 8)) > range || MIDGE_UNLIKELY(*depth == 0)) {
-          bits ^= bit;
-          continue;
-        }
-        uint16_t& color = *colorAt(depth, toColor);
-        if (MIDGE_UNLIKELY(color != before)) {
-          before = color;
-          after = reordered(darkened(reordered(before, swapShift)), swapShift);
-        }
-        color = after;
+    uint32_t before = last.before;
+    uint32_t after = last.after;
+    plane.forEachOn(row, x, y, bits, [&](uint16_t* depth) MIDGE_INLINE_LAMBDA {
+      uint16_t& color = *colorAt(depth, toColor);
+      if (MIDGE_RARELY(color != before)) {
+        before = last.before = color;
+        after = last.after = reordered(darkened(reordered(before, last.swapShift)), last.swapShift);
       }
-    }
-    return bits;
+      color = static_cast<uint16_t>(after);
+    });
   }
 };
 
@@ -114,11 +144,22 @@ struct TraceRows {
   Row rows[ShadowMask::kRows];
 };
 
+/// Stands in when there is no room for a plane, so that the frame reports enough memory for any caster.
+struct EveryCaster final : Observer {
+  bool see(const Submissions& /*submissions*/, const Subject& subject) const override {
+    return casts(subject.instance);
+  }
+
+  /// A blob shadow takes the place of a projected one.
+  static bool casts(const MeshInstance& instance) {
+    return instance.castsShadows() && instance.mesh()->castsShadows() && !instance.blobShadow();
+  }
+};
+constexpr EveryCaster kEveryCaster{};
+
 struct ShadowPass final : BandPass, Observer {
-  bool see(Submissions& submissions, const Subject& subject) override {
-    const MeshInstance& instance = subject.instance;
-    // A blob shadow takes the place of this one.
-    if (!instance.castsShadows() || !instance.mesh()->castsShadows() || instance.blobShadow()) return false;
+  bool see(const Submissions& submissions, const Subject& subject) const override {
+    if (!EveryCaster::casts(subject.instance)) return false;
     if (subject.isInView) return true;
     const Vector3 center = submissions.view.relativeToClip(subject.center - submissions.view.eye);
     for (const Receiver* plane = first; plane != nullptr; plane = plane->next) {
@@ -132,37 +173,43 @@ struct ShadowPass final : BandPass, Observer {
   void run(Canvas& canvas) const override {
     const Target& target = canvas.target();
     const PixelRect drawn = canvas.cleared();
-    const int32_t from = drawn.left - target.left;
-    const int32_t last = drawn.right - 1 - target.left;
-    for (int32_t y = target.top; y < lesser<int32_t>(drawn.bottom, target.bottom); ++y) {
-      const Receiver* planes[ShadowPlane::kMaxPerFrame];
-      const Sheet* sheets[ShadowPlane::kMaxPerFrame];
-      const uint32_t* masks[ShadowPlane::kMaxPerFrame];
-      int seen = 0;
-      for (Receiver* plane = first; plane != nullptr; plane = plane->next) {
-        Sheet& sheet = plane->sheet(canvas.worker);
-        if (!sheet.hasDepth) sheet.depth = plane->depthIn(canvas.submissions->view, canvas.depthRange);
-        sheet.hasDepth = true;
+    if (drawn.bottom <= target.top) return;
+    canvas.clearDepths(rectOf(target));
+    const int32_t words = ShadowMask::wordsPerRow(canvas.submissions->view.frame);
+    Recolor recolors[ShadowPlane::kMaxPerFrame] = {
+        {target.swapShift}, {target.swapShift}, {target.swapShift}, {target.swapShift}};
+    for (int32_t y = target.top; y < target.bottom; ++y) {
+      const Row& row = target.row(y);
+      Recolor* recolor = recolors;
+      for (Receiver* plane = first; plane != nullptr; plane = plane->next, ++recolor) {
+        const Sheet& sheet = sheetOf(*plane, canvas, y);
         if (!sheet.depth.isSeen) continue;
-        // The next band starts with this one's margin again.
-        if (!sheet.mask.has(y))
-          sheet.mask.fill(canvas, plane->path, greater(y - canvas.submissions->marginRows, target.top),
-                          scratch[canvas.worker].rows);
-        planes[seen] = plane;
-        sheets[seen] = &sheet;
-        masks[seen++] = sheet.mask.row(y);
-      }
-      for (int32_t word = from >> 5; word <= last >> 5; ++word) {
-        uint32_t open =
-            (word == from >> 5 ? ~0U << (from & 31) : ~0U) & (word == last >> 5 ? ~0U >> (~last & 31) : ~0U);
-        // Where planes meet, a pixel is darkened by only one of them.
-        for (int i = 0; i < seen; ++i) {
-          if (const uint32_t bits = masks[i][word] & open; bits != 0)
-            open ^=
-                planes[i]->shade(sheets[i]->depth, target.row(y), target.left + word * 32, y, bits, target.swapShift);
+        const uint32_t* const mask = sheet.mask.row(y);
+        for (int32_t word = 0; word < words; ++word) {
+          uint32_t bits = mask[word];
+          const int32_t x = target.left + word * 32;
+          // Where planes meet, a pixel is darkened by only one of them.
+          for (Receiver* earlier = first; MIDGE_UNLIKELY(earlier != plane) && bits != 0; earlier = earlier->next) {
+            const Sheet& other = earlier->sheet(canvas.worker);
+            if (const uint32_t both = other.depth.isSeen ? bits & other.mask.row(y)[word] : 0; both != 0)
+              bits ^= other.depth.bitsOn(row, x, y, both);
+          }
+          if (bits != 0) plane->shade(sheet.depth, row, x, y, bits, *recolor);
         }
       }
     }
+  }
+
+  /// Ready for row `y`.
+  MIDGE_INLINE const Sheet& sheetOf(Receiver& plane, Canvas& canvas, int32_t y) const {
+    Sheet& sheet = plane.sheet(canvas.worker);
+    if (MIDGE_LIKELY(sheet.mask.has(y))) return sheet;
+    if (!sheet.hasDepth) sheet.depth = plane.depthIn(canvas.submissions->view, canvas.depthRange);
+    sheet.hasDepth = true;
+    // The next band starts with this one's margin again.
+    const int32_t top = greater(y - canvas.submissions->marginRows, canvas.target().top);
+    if (sheet.depth.isSeen) sheet.mask.fill(canvas, plane.path, top, scratch[canvas.worker].rows);
+    return sheet;
   }
 
   Receiver* first = nullptr;
@@ -177,14 +224,17 @@ MIDGE_COLD void aim(Receiver& plane, const View& view, const Vector3& normal, fl
   plane.travelPer = rows.cofactors().transposedTimes(normal) * (gain / rows.determinant());
   plane.travelAtZero = eyeHeight * gain - dot(plane.travelPer, {view.offsets[0], view.offsets[1], view.offsets[2]});
   plane.perTravel = rows.transposedTimes(-toLight);
-  plane.level = (thickness + (view.perspective ? eyeHeight * (1.0F / 512) : 0.25F / view.pixelsPerUnit)) * gain;
+  plane.level =
+      (thickness + (view.perspective ? eyeHeight * (1.0F / 2048) : kRoundingPixels / view.pixelsPerUnit)) * gain;
   for (int i = 0; i < 3; ++i) {
     plane.path.travelPer[i] = Factor(plane.travelPer[i]);
     plane.path.perTravel[i] = Factor(plane.perTravel[i]);
   }
   plane.path.travelAtZero = Factor(plane.travelAtZero);
   plane.path.level = Factor(plane.level);
-  plane.path.levelPerW = Factor(view.perspective ? gain * (1.0F / 2048) : 0);
+  const float perDistance = view.perspective ? kRoundingPixels / view.pixelsPerUnit * gain : 0;
+  plane.path.levelPer[0] = Factor(perDistance * 2048 / view.pixelsPerUnit);
+  plane.path.levelPer[1] = Factor(perDistance);
 }
 
 MIDGE_COLD Status add(Submissions& submissions, const FrameStats& stats, const ShadowPlane& settings) {
@@ -209,22 +259,25 @@ MIDGE_COLD Status add(Submissions& submissions, const FrameStats& stats, const S
     normal = -normal;
     eyeHeight = -eyeHeight;
   }
-  const auto& sun = submissions.toLight();
-  const Vector3 toLight =
-      normalize({static_cast<float>(sun[0]), static_cast<float>(sun[1]), static_cast<float>(sun[2])});
+  const Vector3 toLight = -normalize(submissions.sun.direction);
   const float cosine = dot(normal, toLight);
   // The side that shows gets next to none of the light, so there is nothing to take away.
   if (cosine < 1.0F / 128) return {};
 
   const size_t sheetBytes = sizeof(Sheet) + ShadowMask::extraBytes(view.frame);
   auto* plane = submissions.make<Receiver>(sheetBytes * submissions.workers());
-  if (plane == nullptr) return {};
+  if (plane == nullptr) {
+    submissions.observer = &kEveryCaster;
+    return {};
+  }
   plane->sheetBytes = static_cast<uint32_t>(sheetBytes);
   for (int i = 0; i < submissions.workers(); ++i) new (&plane->sheet(i)) Sheet;
   aim(*plane, view, normal, eyeHeight, toLight, settings.thickness);
+  const auto* lighting = submissions.single<Lighting>(Submissions::kLighting);
   for (int i = 0; i < 3; ++i) {
     const float direct = static_cast<float>(submissions.light.diffuse[i]) * cosine;
-    const float all = direct + static_cast<float>(submissions.light.ambient[i]);
+    const float all = lighting != nullptr ? greater(lighting->evenLightOn(normal, i), direct)
+                                          : direct + static_cast<float>(submissions.light.ambient[i]);
     plane->keptQ8[i] = 256 - wrapping(all > 0 ? roundedHalf(direct / all * settings.strength * 512) : 0);
   }
   Receiver** end = &pass->first;

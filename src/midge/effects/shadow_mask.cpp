@@ -3,138 +3,11 @@
 
 #include "midge/effects/shadow_mask.h"
 
+#include "midge/raster/fill.h"
 #include "midge/raster/walker.h"
 
 namespace midge::detail {
 namespace {
-
-/// A point after flattening, and where it came from.
-struct FlatPoint {
-  ClipPoint clip;
-  int32_t travel;
-};
-
-struct FlatBox {
-  ClipBox clip;
-  int32_t leastTravel;
-  int32_t mostTravel;
-};
-
-/// A LightPath in one object's units. Flattening each vertex, not the matrix, keeps the pose's precision.
-class Flattener {
- public:
-  Flattener(const LightPath& path, const View& view, int32_t exponent, int32_t sideExponent)
-      : view_(view), level_(path.level) {
-    const int32_t from[3] = {sideExponent, sideExponent, exponent};
-    int32_t travelBits = path.travelAtZero.bits();
-    unrolled<3>([&](int i)
-                    MIDGE_INLINE_LAMBDA { travelBits = greater(travelBits, path.travelPer[i].bits() + 30 - from[i]); });
-    travelBits += 2;
-    int32_t bits[3];
-    unrolled<3>(
-        [&](int i) MIDGE_INLINE_LAMBDA { bits[i] = greater(30 - from[i], path.perTravel[i].bits() + travelBits) + 1; });
-    const int32_t sideBits = greater(greater(bits[0], bits[1]), view.perspective ? bits[2] : exponentAbove(view.flatW));
-    sideExponent_ = 30 - sideBits;
-    exponent_ = 30 - (view.perspective ? sideBits : bits[2]);
-    travelExponent_ = 30 - travelBits;
-    travelAtZero_ = path.travelAtZero.times2To(travelExponent_);
-    levelPerW_ = path.levelPerW.times2To(32 + travelExponent_ - exponent);
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-      const int32_t to = i < 2 ? sideExponent_ : exponent_;
-      travelPer_[i] = path.travelPer[i].times2To(32 + travelExponent_ - from[i]);
-      perTravel_[i] = path.perTravel[i].times2To(32 + to - travelExponent_);
-      drops_[i / 2] = lesser<int32_t>(from[i] - to, 31);
-    });
-  }
-
-  MIDGE_INLINE FlatPoint point(int32_t x, int32_t y, int32_t w) const { return moved(x, y, w, travelAtZero_); }
-  /// The travel up to which a point lies on the plane.
-  MIDGE_INLINE int32_t levelAt(int32_t w) const {
-    return lesser<int32_t>(level_.times2To(travelExponent_), kClipLimit) + highProduct(magnitude(w), levelPerW_);
-  }
-
-  FlatBox around(const ClipBox& box) const {
-    return around(box.center, {{box.half[0], 0, 0}, {0, box.half[1], 0}, {0, 0, box.half[2]}});
-  }
-  FlatBox around(const Pose& pose, const uint16_t (&corner)[3], const uint16_t (&size)[3]) const {
-    const int32_t half[3] = {(size[0] + 1) >> 1, (size[1] + 1) >> 1, (size[2] + 1) >> 1};
-    int32_t center[3];
-    int32_t edges[3][3];
-    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-      center[row] = pose.clip(row, corner[0] + half[0], corner[1] + half[1], corner[2] + half[2]);
-      unrolled<3>([&](int axis) MIDGE_INLINE_LAMBDA { edges[axis][row] = pose.matrix[row][axis] * half[axis]; });
-    });
-    return around(center, edges);
-  }
-
-  /// From here on, gives results the most bits with which this box of its own fits, and scales the box to match.
-  void fit(ClipBox& box) {
-    const auto reach = [&box](int row) MIDGE_INLINE_LAMBDA { return magnitude(box.center[row]) + box.half[row]; };
-    const auto gainFor = [](int32_t value, int32_t exponent) MIDGE_INLINE_LAMBDA {
-      return within<int32_t>(30 - bitWidth(wrapping(value + (value >> 7))), 0,
-                             greater<int32_t>(INT8_MAX - exponent, 0));
-    };
-    const int32_t divisor = view_.perspective ? reach(2) : view_.scaledFlat.times2To(sideExponent_);
-    gains_[0] = gainFor(greater(greater(reach(0), reach(1)), divisor), sideExponent_);
-    gains_[1] = view_.perspective ? gains_[0] : gainFor(reach(2), exponent_);
-    sideExponent_ += gains_[0];
-    exponent_ += gains_[1];
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-      box.center[i] = shiftLeft(box.center[i], gains_[i / 2]);
-      box.half[i] <<= gains_[i / 2];
-    });
-  }
-
-  bool covers(const FlatBox& box, const PixelRect& window, PixelRect& pixels) const {
-    return box.mostTravel > levelAt(0) &&
-           coveredPixels(box.clip, view_.rangeAt(exponent_, sideExponent_), window, pixels);
-  }
-  void setUp(Projection& projection, const DepthRange& depths) const {
-    Pose units;
-    units.exponent = static_cast<int8_t>(exponent_);
-    units.sideExponent = static_cast<int8_t>(sideExponent_);
-    projection.set(units, view_, depths);
-  }
-
- private:
-  MIDGE_INLINE FlatPoint moved(int32_t x, int32_t y, int32_t w, int32_t travel) const {
-    travel += highProduct(x, travelPer_[0]) + highProduct(y, travelPer_[1]) + highProduct(w, travelPer_[2]);
-    const auto along = [&](int i, int32_t value) MIDGE_INLINE_LAMBDA {
-      return shiftLeft((value >> drops_[i / 2]) + highProduct(travel, perTravel_[i]), gains_[i / 2]);
-    };
-    return {{along(0, x), along(1, y), along(2, w)}, travel};
-  }
-
-  MIDGE_NOINLINE FlatBox around(const int32_t (&center)[3], const int32_t (&edges)[3][3]) const {
-    constexpr int32_t kRounding = 24;
-    const FlatPoint middle = point(center[0], center[1], center[2]);
-    FlatBox box{{{middle.clip.x, middle.clip.y, middle.clip.w},
-                 {kRounding << gains_[0], kRounding << gains_[0], kRounding << gains_[1]}},
-                middle.travel,
-                middle.travel};
-    for (const auto& edge : edges) {
-      const FlatPoint flat = moved(edge[0], edge[1], edge[2], 0);
-      box.clip.half[0] += magnitude(flat.clip.x);
-      box.clip.half[1] += magnitude(flat.clip.y);
-      box.clip.half[2] += magnitude(flat.clip.w);
-      box.leastTravel -= magnitude(flat.travel);
-      box.mostTravel += magnitude(flat.travel);
-    }
-    return box;
-  }
-
-  const View& view_;
-  Factor level_;
-  int32_t levelPerW_;
-  int32_t travelPer_[3];
-  int32_t travelAtZero_;
-  int32_t perTravel_[3];
-  int32_t drops_[2];  ///< For x and y, and for w; like `gains_`.
-  int32_t gains_[2] = {};
-  int32_t exponent_;
-  int32_t sideExponent_;
-  int32_t travelExponent_;
-};
 
 /// Sets the bits that casters cover.
 class Stencil {
@@ -151,32 +24,33 @@ class Stencil {
   /// Returns the pixels of the whole frame that its shadow may reach.
   MIDGE_NOINLINE PixelRect add(const Pose& pose) {
     const Mesh& mesh = *pose.mesh;
-    Flattener flattener(path_, view_, pose.exponent, pose.sideExponent);
-    FlatBox box = flattener.around(pose, {}, mesh.header().extent);
-    flattener.fit(box.clip);
+    FlatBox box = boxOf(pose);
     PixelRect reach;
-    if (!flattener.covers(box, view_.frame, reach)) return {};
+    if (!box.covers(view_, view_.frame, reach)) return {};
     if (reach.top >= window_.bottom || reach.bottom <= window_.top) return reach;
-    flattener.setUp(projection_, canvas_.depthRange);
+    setProjection(box);
+    isSmall_ = reach.left > window_.left && reach.right < window_.right && reach.top > view_.frame.top &&
+               reach.bottom < view_.frame.bottom &&
+               ((reach.right - reach.left) | (reach.bottom - reach.top)) < kSmallSpan;
+    const FlatLattice lattice(box, mesh.header().extent);
     for (uint32_t i = 0, count = mesh.header().chunkCount; i < count; ++i) {
       PixelRect pixels;
-      if (count > 1) box = flattener.around(pose, mesh.getChunk(i).corner, mesh.getChunk(i).size);
-      if (count > 1 && !flattener.covers(box, window_, pixels)) continue;
+      if (count > 1) lattice.narrow(mesh.getChunk(i), box);
+      if (count > 1 && !box.covers(view_, window_, pixels)) continue;
       canvas_.view(mesh, i);
-      addChunk(pose, flattener, box);
+      addChunk(pose, lattice, box);
     }
     return reach;
   }
 
   MIDGE_NOINLINE void add(const PropField& field) {
     const PlacementSet& set = field.placements();
-    const Flattener forField(path_, view_, field.exponent(), field.exponent());
-    const auto reaches = [&](const ClipBox& from) {
-      Flattener flattener = forField;
-      FlatBox box = flattener.around(from);
-      flattener.fit(box.clip);
+    if (!set.effects.castsShadows) return;
+    const auto reaches = [&](const ClipBox& box) MIDGE_NOINLINE {
+      const int32_t edges[3][3] = {{box.half[0], 0, 0}, {0, box.half[1], 0}, {0, 0, box.half[2]}};
       PixelRect pixels;
-      return flattener.covers(box, window_, pixels);
+      return FlatBox(path_, view_, box.center, edges, field.exponent(), field.exponent())
+          .covers(view_, window_, pixels);
     };
     field.forEachWithin(reaches, [&](const Placement& placement, const ClipBox& box) {
       if (!set.props[placement.prop]->castsShadows() || !set.castsShadows(placement) || !reaches(box)) return;
@@ -192,57 +66,131 @@ class Stencil {
   static constexpr uint32_t kOnOrBeyond = 1 << Projection::kPlanes;
   static constexpr uint32_t kBeyond = 2 << Projection::kPlanes;
 
-  MIDGE_INLINE static FlatPoint flattened(const Pose& pose, const Flattener& flattener, const LatticePoint& p) {
-    return flattener.point(pose.clip(0, p.x, p.y, p.z), pose.clip(1, p.x, p.y, p.z), pose.clip(2, p.x, p.y, p.z));
+  struct FlatPoint {
+    ClipPoint clip;
+    int32_t travel;
+  };
+
+  MIDGE_NOINLINE FlatBox boxOf(const Pose& pose) const {
+    const uint16_t* extent = pose.mesh->header().extent;
+    const int32_t half[3] = {FlatLattice::halfOf(extent[0]), FlatLattice::halfOf(extent[1]),
+                             FlatLattice::halfOf(extent[2])};
+    int32_t center[3];
+    int32_t edges[3][3];
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      center[row] = pose.clip(row, half[0], half[1], half[2]);
+      unrolled<3>([&](int axis) MIDGE_INLINE_LAMBDA { edges[axis][row] = pose.matrix[row][axis] * half[axis]; });
+    });
+    return {path_, view_, center, edges, pose.exponent, pose.sideExponent};
   }
 
-  MIDGE_NOINLINE void project(const Pose& pose, const Flattener& flattener, const FlatBox& box) {
+  MIDGE_NOINLINE void setProjection(const FlatBox& box) {
+    Pose units;
+    units.exponent = static_cast<int8_t>(box.exponent);
+    units.sideExponent = static_cast<int8_t>(box.sideExponent);
+    projection_.set(units, view_, canvas_.depthRange);
+  }
+
+  MIDGE_NOINLINE void projectCompact(const FlatLattice& lattice) {
     const ChunkView chunk = canvas_.chunks.paint.chunk;
-    const bool isCompact = projection_.isCompact(box.clip);
-    const int32_t highestLevel = flattener.levelAt(kClipLimit);
-    for (uint32_t i = 0; i < chunk.chunk().positionCount; ++i) {
-      const LatticePoint p = chunk.latticePoint(i);
-      const FlatPoint flat = flattened(pose, flattener, p);
-      uint32_t code = isCompact ? 0 : projection_.outcode(flat.clip);
-      if (isCompact) {
-        const int32_t inverse = asSigned(Projection::reciprocal(wrapping(flat.clip.w)));
-        points_[i] = {static_cast<int16_t>(highProduct(flat.clip.x, inverse)),
-                      static_cast<int16_t>(highProduct(flat.clip.y, inverse))};
-      } else if (code == 0) {
-        projection_.project(flat.clip, points_[i]);
-      }
-      if (flat.travel <= highestLevel) {
-        const int32_t level = flattener.levelAt(pose.clip(2, p.x, p.y, p.z));
-        code |= (flat.travel <= level ? kOnOrBeyond : 0) | (flat.travel < -level ? kBeyond : 0);
+    for (uint32_t i = 0, count = chunk.chunk().positionCount; i < count; ++i) {
+      const LatticePoint share = lattice.share(chunk.latticePoint(i));
+      const int32_t inverse = asSigned(Projection::reciprocal(wrapping(lattice.at(2, share))));
+      points_[i].x = static_cast<int16_t>(highProduct(lattice.at(0, share), inverse));
+      points_[i].y = static_cast<int16_t>(highProduct(lattice.at(1, share), inverse));
+    }
+  }
+
+  /// Finds the codes, and the points too unless the chunk is compact.
+  MIDGE_NOINLINE void classify(const FlatLattice& lattice, const FlatBox& box, bool isCompact) {
+    const ChunkView chunk = canvas_.chunks.paint.chunk;
+    for (uint32_t i = 0, count = chunk.chunk().positionCount; i < count; ++i) {
+      const LatticePoint share = lattice.share(chunk.latticePoint(i));
+      const int32_t travel = lattice.at(FlatBox::kTravel, share);
+      const ClipPoint point = lattice.clip(share);
+      const int32_t level = box.levelAt(point);
+      uint32_t code = (travel <= level ? kOnOrBeyond : 0) | (travel < -level ? kBeyond : 0);
+      if (!isCompact) {
+        const uint32_t outcode = projection_.outcode(point);
+        if (outcode == 0) projection_.project(point, points_[i]);
+        code |= outcode;
       }
       codes_[i] = static_cast<uint8_t>(code);
     }
+  }
+
+  MIDGE_NOINLINE void addChunk(const Pose& pose, const FlatLattice& lattice, const FlatBox& box) {
+    const ChunkView& chunk = canvas_.chunks.paint.chunk;
+    const bool isCompact = projection_.isCompact(box.clip());
+    const auto reach = [&box](int i) { return magnitude(box.center[i]) + box.half[i]; };
+    const int32_t level = isCompact ? box.levelAt({reach(0), reach(1), reach(2)}) : 0;
+    const bool isWhole = isCompact && box.center[FlatBox::kTravel] - box.half[FlatBox::kTravel] > level;
+    if (isCompact) projectCompact(lattice);
+    if (!isWhole) classify(lattice, box, isCompact);
     for (uint32_t i = chunk.chunk().positionCount; i < chunk.chunk().vertexCount; ++i) {
       points_[i] = points_[chunk.positionOf(i)];
       codes_[i] = codes_[chunk.positionOf(i)];
     }
-  }
-
-  MIDGE_NOINLINE void addChunk(const Pose& pose, const Flattener& flattener, const FlatBox& box) {
-    project(pose, flattener, box);
-    const ChunkView& chunk = canvas_.chunks.paint.chunk;
     // The light and the eye are on one side of the plane, so what faces the light is a front face on the screen.
     const bool twoSided = isTwoSided(pose, chunk.chunk());
     const bool isMirrored = (pose.flags & Pose::kMirrored) != 0;
     castsFronts_ = twoSided || !isMirrored;
     castsBacks_ = twoSided || isMirrored;
+    if (isCompact && !castsBacks_) return isWhole ? addFronts<false>(lattice) : addFronts<true>(lattice);
     FaceReader face = chunk.faces();
     for (uint32_t left = chunk.chunk().faceCount; left != 0; --left) {
       face.advance();
-      if (const uint32_t any = codes_[face.a] | codes_[face.b] | codes_[face.c]; MIDGE_UNLIKELY(any != 0)) {
-        if ((codes_[face.a] & codes_[face.b] & codes_[face.c]) != 0) continue;
-        if (any != kOnOrBeyond) {
-          addCut(pose, flattener, {face.a, face.b, face.c});
+      if (isWhole || isUncut(lattice, face.a, face.b, face.c))
+        addFacing(points_[face.a], points_[face.b], points_[face.c]);
+    }
+  }
+
+  /// Otherwise it adds what there is of the face.
+  MIDGE_INLINE bool isUncut(const FlatLattice& lattice, uint32_t a, uint32_t b, uint32_t c) {
+    if ((codes_[a] & codes_[b] & codes_[c]) != 0) return false;
+    if (((codes_[a] | codes_[b] | codes_[c]) & ~kOnOrBeyond) == 0) return true;
+    addCut(lattice, {a, b, c});
+    return false;
+  }
+
+  /// For a compact chunk. Faces that follow each other across an edge become one quad, if that is convex.
+  template <bool kHasCodes>
+  MIDGE_NOINLINE void addFronts(const FlatLattice& lattice) {
+    struct Corner {
+      PointPair point;
+      const ScreenVertex* vertex;
+    };
+    const ScreenVertex* const points = opaque(&points_[0]);
+    const auto turnsLeft = [](const ScreenVertex* p, const ScreenVertex* q, const ScreenVertex* r) MIDGE_INLINE_LAMBDA {
+      return PointPair::doubleArea(PointPair(*p), PointPair(*q), PointPair(*r)) <= 0;
+    };
+    const uint8_t* bytes = canvas_.chunks.paint.chunk.faces().next;
+    Corner a{};
+    Corner b{};
+    Corner c{};
+    const ScreenVertex* held[3] = {};
+    for (uint32_t left = canvas_.chunks.paint.chunk.chunk().faceCount; left != 0; --left) {
+      FaceReader::advance(bytes, a, b, c, [points](uint32_t i) MIDGE_INLINE_LAMBDA {
+        return Corner{PointPair(points[i]), points + i};
+      });
+      if (PointPair::doubleArea(a.point, b.point, c.point) >= 0) continue;
+      if (kHasCodes && !isUncut(lattice, a.vertex - points, b.vertex - points, c.vertex - points)) continue;
+      if (held[0] != nullptr) {
+        const ScreenVertex* tip = a.vertex != held[2] || b.vertex != held[1]
+                                      ? (a.vertex == held[0] && b.vertex == held[2] ? held[1] : nullptr)
+                                      : held[0];
+        if (tip != nullptr && turnsLeft(tip, b.vertex, c.vertex) && turnsLeft(tip, c.vertex, a.vertex)) {
+          cover(*a.vertex, *tip, *b.vertex, *c.vertex);
+          held[0] = nullptr;
           continue;
         }
+        cover(*held[0], *held[1], *held[2], *held[2]);
       }
-      addFacing(points_[face.a], points_[face.b], points_[face.c]);
+      held[0] = a.vertex;
+      held[1] = b.vertex;
+      held[2] = c.vertex;
     }
+    if (held[0] != nullptr) cover(*held[0], *held[1], *held[2], *held[2]);
   }
 
   bool isTwoSided(const Pose& pose, const Chunk& chunk) const {
@@ -251,11 +199,13 @@ class Stencil {
   }
 
   /// Cuts off what is beyond the plane, and then what is outside the view.
-  MIDGE_COLD void addCut(const Pose& pose, const Flattener& flattener, const uint32_t (&vertices)[3]) {
+  MIDGE_COLD void addCut(const FlatLattice& lattice, const uint32_t (&vertices)[3]) {
     const ChunkView& chunk = canvas_.chunks.paint.chunk;
     FlatPoint corners[3];
-    for (int i = 0; i < 3; ++i)
-      corners[i] = flattened(pose, flattener, chunk.latticePoint(chunk.positionOf(vertices[i])));
+    for (int i = 0; i < 3; ++i) {
+      const LatticePoint share = lattice.share(chunk.latticePoint(chunk.positionOf(vertices[i])));
+      corners[i] = {lattice.clip(share), lattice.at(FlatBox::kTravel, share)};
+    }
     ClipPoint kept[4];
     int count = 0;
     for (int i = 0; i < 3; ++i) {
@@ -269,15 +219,7 @@ class Stencil {
   }
 
   static ClipPoint crossing(const FlatPoint& before, const FlatPoint& beyond) {
-    const uint32_t part = wrapping(greater<int32_t>(before.travel, 0));
-    const uint32_t whole = part - wrapping(beyond.travel);
-    const int32_t drop = greater<int32_t>(bitWidth(whole) - 16, 0);
-    const int32_t shareQ16 = asSigned((part >> drop << 16) / (whole >> drop));
-    const auto between = [shareQ16](int32_t from, int32_t to) {
-      return from + static_cast<int32_t>(wideProduct(to - from, shareQ16) >> 16);
-    };
-    return {between(before.clip.x, beyond.clip.x), between(before.clip.y, beyond.clip.y),
-            between(before.clip.w, beyond.clip.w)};
+    return ClipShare(greater<int32_t>(before.travel, 0), beyond.travel).of(before.clip, beyond.clip);
   }
 
   MIDGE_COLD void addClipped(const ClipPoint (&corners)[3]) {
@@ -289,7 +231,7 @@ class Stencil {
       outcodes |= projection_.outcode(corners[i]);
     }
     const int count = clipper.clip(projection_, outcodes);
-    ScreenPoint fan[3] = {};
+    ScreenVertex fan[3] = {};
     for (int i = 0; i < count; ++i) {
       fan[1] = fan[2];
       projection_.project(projection_.inside(polygon[i].point), fan[i == 0 ? 0 : 2]);
@@ -297,40 +239,62 @@ class Stencil {
     }
   }
 
-  MIDGE_INLINE void addFacing(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c) {
+  MIDGE_NOINLINE void addFacing(const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
     const auto area = doubleArea<int64_t>(a, b, c);
-    if (area < 0 ? !castsFronts_ : !castsBacks_ || area == 0) return;
-    const int32_t top = firstPixel(lesser(lesser(a.y, b.y), c.y));
-    const int32_t bottom = firstPixel(greater(greater(a.y, b.y), c.y));
-    if (greater(top, target_.top) < lesser(bottom, target_.bottom))
-      area < 0 ? cover(a, b, c, top, bottom) : cover(b, a, c, top, bottom);
+    if (area < 0 && castsFronts_) cover(a, b, c, c);
+    if (area > 0 && castsBacks_) cover(b, a, c, c);
   }
 
-  template <class Triangle>
-  MIDGE_INLINE void traceAs(const PolygonHead& head, const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c) {
-    Triangle triangle;  // The walker reads only its rows and positions.
-    triangle.top = head.top;
-    triangle.bottom = head.bottom;
-    const ScreenPoint* const corners[3] = {&a, &b, &c};
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-      triangle.corners[i].x = corners[i]->x;
-      triangle.corners[i].y = corners[i]->y;
+  /// A convex polygon. A triangle repeats its last corner.
+  MIDGE_NOINLINE void cover(const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c,
+                            const ScreenVertex& d) {
+    const auto ends = [&](int16_t ScreenVertex::*axis, int32_t& first, int32_t& end) MIDGE_INLINE_LAMBDA {
+      const bool isFirstLess = a.*axis < c.*axis;
+      const bool isSecondLess = b.*axis < d.*axis;
+      first = firstPixel(lesser<int32_t>(isFirstLess ? a.*axis : c.*axis, isSecondLess ? b.*axis : d.*axis));
+      end = firstPixel(greater<int32_t>(isFirstLess ? c.*axis : a.*axis, isSecondLess ? d.*axis : b.*axis));
+    };
+    int32_t top;
+    int32_t bottom;
+    ends(&ScreenVertex::y, top, bottom);
+    SmallQuad quad;  // The walker reads only its rows and positions.
+    const int32_t from = greater(top, target_.top);
+    const int32_t to = lesser(bottom, target_.bottom);
+    if (from >= to) return;
+    quad.top = static_cast<int16_t>(from);
+    quad.bottom = static_cast<int16_t>(to);
+    if (!isSmall_) {
+      int32_t left;
+      int32_t right;
+      ends(&ScreenVertex::x, left, right);
+      if (right <= target_.left || left >= target_.right) return;
+      if (((right - left) | (bottom - top)) >= kSmallSpan || left < target_.left || right > target_.right) {
+        coverWide(a, b, c);
+        if (&c != &d) coverWide(a, c, d);
+        return;
+      }
+    }
+    const ScreenVertex* const corners[4] = {&a, &b, &c, &d};
+    unrolled<4>([&](int i) MIDGE_INLINE_LAMBDA {
+      __builtin_memcpy(__builtin_assume_aligned(&quad.corners[i], 4), __builtin_assume_aligned(corners[i], 4),
+                       sizeof(ScreenPoint));
     });
-    trace(target_, triangle);
+    trace(target_, quad);
+    setSpans(from, to);
   }
 
-  MIDGE_NOINLINE void cover(const ScreenPoint& a, const ScreenPoint& b, const ScreenPoint& c, int32_t top,
-                            int32_t bottom) {
-    const int32_t left = firstPixel(lesser(lesser(a.x, b.x), c.x));
-    const int32_t right = firstPixel(greater(greater(a.x, b.x), c.x));
-    const int32_t first = target_.left;
-    if (greater(left, first) >= lesser(right, target_.right)) return;
-    const bool isSmall = ((right - left) | (bottom - top)) < kSmallSpan && left >= first && right <= target_.right;
-    top = greater(top, target_.top);
-    bottom = lesser(bottom, target_.bottom);
-    const PolygonHead head{0, 0, static_cast<int16_t>(top), static_cast<int16_t>(bottom)};
-    isSmall ? traceAs<SmallTriangle>(head, a, b, c) : traceAs<WideTriangle>(head, a, b, c);
+  MIDGE_NOINLINE void coverWide(const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
+    const int32_t from = greater(firstPixel(lesser(lesser(a.y, b.y), c.y)), target_.top);
+    const int32_t to = lesser(firstPixel(greater(greater(a.y, b.y), c.y)), target_.bottom);
+    if (from >= to) return;
+    const auto wide = [](const ScreenVertex& point) { return WideVertex{point.x, point.y, 0, 0, 0, {}, 0}; };
+    trace(target_,
+          WideTriangle{{0, 0, static_cast<int16_t>(from), static_cast<int16_t>(to)}, {wide(a), wide(b), wide(c)}});
+    setSpans(from, to);
+  }
 
+  MIDGE_INLINE void setSpans(int32_t top, int32_t bottom) {
+    const int32_t first = target_.left;
     const int32_t stride = stride_;
     uint32_t* words = bits_ + (top - target_.top) * stride;
     for (const Row *row = &target_.row(top), *end = row + (bottom - top); row != end; ++row, words += stride) {
@@ -353,10 +317,11 @@ class Stencil {
   uint32_t* const bits_;
   const int32_t stride_;
   Projection projection_;
+  bool isSmall_ = false;  ///< Every polygon is, and none is past a side.
   bool castsFronts_ = false;
   bool castsBacks_ = false;
-  ScreenPoint points_[kMaxChunkVertices];
-  uint8_t codes_[kMaxChunkVertices];
+  ScreenVertex points_[kMaxChunkVertices];
+  uint8_t codes_[kMaxChunkVertices] = {};
   uint32_t firstPart_ = 0;  ///< Of the placement in hand.
 };
 
@@ -368,7 +333,7 @@ void ShadowMask::fill(Canvas& canvas, const LightPath& path, int32_t top, Row (&
   window_.top = static_cast<int16_t>(top);
   window_.bottom = static_cast<int16_t>(lesser<int32_t>(top + kRows, window_.bottom));
   auto* bits = reinterpret_cast<uint32_t*>(this + 1);
-  __builtin_memset(bits, 0, extraBytes(window_));
+  fillPixels(reinterpret_cast<uint16_t*>(bits), extraBytes(window_) / sizeof(uint16_t), 0);
 
   Stencil stencil(canvas, path, window_, rows, bits);
   uint32_t number = 0;

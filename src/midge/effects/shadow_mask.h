@@ -1,21 +1,10 @@
 // Finds the pixels at which a plane is in shadow, by flattening the camera's own poses onto it along the light.
 #pragma once
 
-#include "midge/effects/numbers.h"
+#include "midge/effects/flattening.h"
 #include "midge/render/canvas.h"
 
 namespace midge::detail {
-
-/// The light's way to a plane, in clip space and world units. A point's travel is how far the light goes from it to
-/// the plane, and is negative beyond the plane.
-struct LightPath {
-  Factor travelPer[3];  ///< What each of x, y and w adds to the travel.
-  Factor travelAtZero;
-  Factor perTravel[3];  ///< What the travel adds to each of them.
-  // A point with less travel than `level + levelPerW × w` lies on the plane, and casts no shadow.
-  Factor level;
-  Factor levelPerW;
-};
 
 /// One worker's bits for some rows of one plane.
 class ShadowMask {

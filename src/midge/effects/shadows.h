@@ -18,9 +18,9 @@ struct ShadowPlane {
 
 /// How a frame's blob shadows look. A frame that draws none of these has the defaults.
 struct BlobShadows {
-  float opacity = 0.6F;  ///< In the middle, from 0 to 1.
-  float size = 1.8F;     ///< Its width over its caster's, from 0.5 to 4.
-  float reach = 2;       ///< How far below its caster it has faded away, in its own radii, from 0.5 to 16.
+  float opacity = 0.7F;  ///< In the middle, from 0 to 1.
+  float size = 1.7F;     ///< Its width over its caster's, from 0.5 to 4.
+  float reach = 1.5F;    ///< How far below its caster it has faded away, in its own radii, from 0.5 to 16.
 };
 
 }  // namespace midge

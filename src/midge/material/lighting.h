@@ -62,6 +62,18 @@ class Lighting {
   /// The light on a surface with a unit normal. Without `shininess` there is no highlight.
   void shine(LampMask mask, const ViewVector& normal, const ViewVector& position, int32_t exponent, int32_t shininess,
              Shine& out) const;
+  /// One channel of the ambient and directional light on a plane, with 256 as full. The normal is in the world.
+  float evenLightOn(const Vector3& normal, int channel) const {
+    const auto cosineWith = [&](const int16_t(&toLight)[3]) {
+      Vector3 way;
+      for (int i = 0; i < 3; ++i) way += Vector3(axesQ14[i][0], axesQ14[i][1], axesQ14[i][2]) * toLight[i];
+      return greater(dot(way, normal) * 0x1p-28F, 0.0F);
+    };
+    float sum = static_cast<float>(ambient_[channel]) + static_cast<float>(ambientRise_[channel]) * normal.y;
+    for (int i = 0; i < directionalCount_; ++i)
+      sum += static_cast<float>(lamps()[i].color[channel]) * cosineWith(lamps()[i].toLight);
+    return sum;
+  }
   /// The mean light on what shows of a ball.
   LightColors meanOnBall(LampMask mask, const ViewVector& position, int32_t exponent) const;
 

@@ -15,7 +15,7 @@ class StreamSource;
 class Submissions;
 
 /// Room for one chunk. A source fills the parts that it does not have ready somewhere else.
-struct alignas(4) ChunkScratch {
+struct alignas(void*) ChunkScratch {
   Chunk chunk;
   uint16_t lightmapUVs[kMaxChunkVertices][2];  ///< Just before the positions, last vertex first, as in a packed chunk.
   uint16_t positions[kMaxChunkVertices][3];

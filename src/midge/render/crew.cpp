@@ -150,6 +150,7 @@ void Crew::work(int index) {
   const auto rowOf = [this](int bandIndex) { return firstRow_ + lesser(bandIndex * rows_, config_.height); };
   // Where a pass needs the rows around a band, a run has more bands at each end, which are drawn and dropped.
   const int spare = (worker.drawer.submissions->marginRows + rows_ - 1) / rows_;
+  const int lead = (worker.drawer.submissions->leadRows + rows_ - 1) / rows_;
   int firstBand = 0;
   for (int open = 0, toOpen = 0;;) {
     bool opens;
@@ -161,7 +162,7 @@ void Crew::work(int index) {
         if (worker.nextBand == worker.endBand) steal(worker);
         if (worker.nextBand == worker.endBand) return;
         firstBand = worker.nextBand;
-        toOpen = greater(firstBand - spare, 0);
+        toOpen = greater(firstBand - lead, 0);
       }
       endBand = worker.endBand;
       opens = open < BandDrawer::kOpenBands && toOpen < endBand + spare && toOpen * rows_ < config_.height;

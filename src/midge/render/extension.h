@@ -99,7 +99,7 @@ struct Dresser {
 class Observer {
  public:
   /// Returns whether its shadow may show, which gives it a Pose even out of view.
-  virtual bool see(Submissions& submissions, const Subject& subject) = 0;
+  virtual bool see(const Submissions& submissions, const Subject& subject) const = 0;
 
  protected:
   ~Observer() = default;

@@ -60,7 +60,16 @@ class PropField {
 
   /// A coordinate of a placement, relative to the eye.
   MIDGE_INLINE int32_t fine(int axis, int32_t position) const { return position * finePerUnit_ - eye_[axis]; }
+  /// What `boxAround` adds to a node's positions.
+  ClipBox boxOfAnyProp() const { return {{}, {propReach_[0], propReach_[1], propReach_[2]}}; }
   float finePerWorld() const { return finePerWorld_; }
+  /// Only the position of a placement, as a box.
+  MIDGE_INLINE ClipBox pointOf(const Placement& placement) const {
+    const int32_t x = fine(0, placement.x);
+    const int32_t y = fine(1, placement.y);
+    const int32_t z = fine(2, placement.z);
+    return {{clip(0, x, y, z), clip(1, x, y, z), clip(2, x, y, z)}, {}};
+  }
   const PropLevel& finestLevel(const Placement& placement) const { return levels()[placement.prop]; }
 
   /// Calls `visit(first, end)` for each run of the set's index, which it must have, whose box is wanted.
@@ -92,9 +101,9 @@ class PropField {
   void forEachWithin(Wants wants, Visit visit) const {
     const auto visitRun = [&](uint32_t first, uint32_t end) MIDGE_NOINLINE {
       for (const Placement* at = set_.placements + first; at != set_.placements + end; ++at) {
+        if ((at->flags & kPlacementVisible) == 0 || at->prop >= set_.propCount) continue;
         ClipBox box;
-        if ((at->flags & kPlacementVisible) != 0 && at->prop < set_.propCount && locate(*at, box).mesh != nullptr)
-          visit(*at, box);
+        if (locate(*at, box).mesh != nullptr) visit(*at, box);
       }
     };
     set_.index != nullptr ? forEachRun(wants, visitRun) : visitRun(0, set_.count);

@@ -52,7 +52,7 @@ MIDGE_COLD Status Submissions::begin(const Camera& camera, const Light& frameLig
   firstPass = lastLinked_ = nullptr;
   firstWatch = nullptr;
   observer = nullptr;
-  marginRows = 0;
+  marginRows = leadRows = 0;
   dresser = nullptr;
   detailError_ = detailError;
   if (!view.set(camera, width, height)) return {Error::kBadCamera};

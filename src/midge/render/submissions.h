@@ -62,8 +62,9 @@ class Submissions {
 
   // Features set these. Each frame starts with none.
   BandPass* firstPass;
-  Observer* observer;
+  const Observer* observer;
   int32_t marginRows;          ///< How many rows below a band are finished with it: none or two.
+  int32_t leadRows;            ///< How many rows above a band the passes must have seen.
   const Dresser* dresser;      ///< For objects that have none of their own.
   ChunkScratch* chunkScratch;  ///< One for each worker, once a mesh has a source.
 

@@ -1,0 +1,28 @@
+// For passes that look at the rows around the one in hand.
+#pragma once
+
+#include "midge/math/lanes.h"
+#include "midge/raster/fill.h"
+#include "midge/render/view.h"
+
+namespace midge::detail {
+
+MIDGE_INLINE PixelRect rectOf(const Target& target) {
+  return {static_cast<int16_t>(target.left), static_cast<int16_t>(target.right), static_cast<int16_t>(target.top),
+          static_cast<int16_t>(target.bottom)};
+}
+
+MIDGE_NOINLINE inline void copyPixels(uint16_t* to, const uint16_t* from, int32_t count) {
+  // Some C libraries copy a byte at a time.
+  if (kUnalignedPairs ||
+      (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(TwoPixels) == 0) {
+    for (; count >= 16; count -= 16, to += 16, from += 16) {
+      unrolled<8>([&](int i) MIDGE_INLINE_LAMBDA {
+        reinterpret_cast<TwoPixels*>(to)[i] = reinterpret_cast<const TwoPixels*>(from)[i];
+      });
+    }
+  }
+  for (int32_t i = 0; i < count; ++i) to[i] = opaque(from[i]);
+}
+
+}  // namespace midge::detail
