@@ -132,7 +132,8 @@ void measureParticles(Renderer& renderer, const Texture& dot, uint32_t empty) {
   };
   measure("particlesOpaque", {nullptr, Blend::kOpaque});
   measure("particlesAdditive", {nullptr, Blend::kAdditive});
-  measure("particlesTextured", {&dot, Blend::kAlpha});
+  measure("particlesSoft", {&dot, Blend::kAlpha});
+  measure("particlesCutOut", {&dot, Blend::kOpaque});
   measure("particlesUpright", {&dot, Blend::kOpaque, Facing::kUpright});
 }
 

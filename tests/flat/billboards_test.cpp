@@ -153,11 +153,18 @@ TEST(Billboards, AreFoggedLikeShapesAndMeshes) {
   ShapeBatch square(4, 2);
   square.rectangle({-1, -1}, {2, 2}, kOwn);
   for (const Blend blend : {Blend::kOpaque, Blend::kAlpha, Blend::kAdditive}) {
-    const Submit ways[] = {
-        [&](Renderer& renderer) { drawBillboard(renderer, {{}, 2, kOwn}, {nullptr, blend}); },
-        [&](Renderer& renderer) { drawBillboard(renderer, {{}, 2, kOwn}, {&white, blend}); },
-        [&](Renderer& renderer) { drawBillboard(renderer, {{0, -1, 0}, 2, kOwn}, {&white, blend, Facing::kUpright}); },
-        [&](Renderer& renderer) { drawShapes(renderer, square, {}, {nullptr, 255, blend}); }};
+    const Submit ways[] = {[&](Renderer& renderer) {
+                             drawBillboard(renderer, {{}, 2, kOwn}, {nullptr, blend});
+                           },
+                           [&](Renderer& renderer) {
+                             drawBillboard(renderer, {{}, 2, kOwn}, {&white, blend});
+                           },
+                           [&](Renderer& renderer) {
+                             drawBillboard(renderer, {{0, -1, 0}, 2, kOwn}, {&white, blend, Facing::kUpright});
+                           },
+                           [&](Renderer& renderer) {
+                             drawShapes(renderer, square, {}, {nullptr, 255, blend});
+                           }};
     for (const Submit& way : ways) {
       const Pixels pixels = pixelsOf(frontView(), [&](Renderer& renderer) {
         renderer.draw(Fog::linear(kMist, 1, 6));
@@ -165,6 +172,49 @@ TEST(Billboards, AreFoggedLikeShapesAndMeshes) {
       });
       const uint16_t expected = blended(kOwn.toRgb565(), blend == Blend::kAdditive ? Color() : kMist, 0.4F);
       EXPECT_LE(stepsApart(pixels[30 * 80 + 40], expected), 1) << &way - ways;
+    }
+  }
+}
+
+TEST(Billboards, ATranslucentMeshComesBetweenThoseOfOneBatch) {
+  const Box pane(4, 4, 0.01F);
+  const Material glass =
+      Material().setShading(Shading::kUnlit).setColor(Color::rgb(0, 255, 0)).setBlend(Blend::kAlpha, 128);
+  FixedBillboardBatch<2> pair;
+  pair.add({{0, 0, 0.5F}, 1, Color::rgb(255, 0, 0), 128});
+  pair.add({{0, 0, -0.5F}, 1, Color::rgb(0, 0, 255)});
+  const Pixels pixels = pixelsOf(frontView(), [&](Renderer& renderer) {
+    MeshInstance instance(pane);
+    instance.setMaterial(&glass);
+    renderer.draw(instance);
+    drawBillboards(renderer, pair);
+  });
+  EXPECT_LE(stepsApart(pixels[30 * 80 + 41], Color::rgb(128, 64, 64).toRgb565()), 1);
+}
+
+TEST(Billboards, TexelAlphasBlendAndFaintLayersKeepTheirHue) {
+  constexpr Color kSmoke = Color::rgb(90, 90, 90);
+  const uint8_t bytes[] = {0, 1};
+  const uint8_t nibbles[] = {0x10};
+  const uint8_t alphas[] = {255, 128};
+  for (int round = 0; round < 8; ++round) {
+    const uint16_t palette[] = {kWhite, static_cast<uint16_t>(round < 4 ? kWhite : 0xFFFE)};
+    Texture texture =
+        round % 2 == 0 ? Texture::palette8(bytes, 2, 1, palette, 2) : Texture::palette4(nibbles, 2, 1, palette, 2);
+    texture.paletteAlphas = alphas;
+    const Blend blend = round % 4 < 2 ? Blend::kAlpha : Blend::kAdditive;
+    FixedBillboardBatch<20> layers({&texture, blend});
+    for (int i = 0; i < 20; ++i) layers.add({{0, 0, static_cast<float>(i) * 0.01F}, 4, kSmoke, 16});
+    const Pixels pixels = pixelsOf(frontView(), [&](Renderer& renderer) { drawBillboards(renderer, layers); });
+    for (const int side : {0, 1}) {
+      const float alpha = side == 0 ? 1.0F / 16 : 1.0F / 32;
+      const float expected = 90 * (blend == Blend::kAdditive ? 20 * alpha : 1 - std::pow(1 - alpha, 20.0F));
+      Vector3 mean;
+      for (int i = 0; i < 16 * 32; ++i) {
+        const Color color = Color::fromRgb565(pixels[(14 + i / 16) * 80 + 22 + side * 20 + i % 16]);
+        mean += Vector3(color.r, color.g, color.b) * (1.0F / 512);
+      }
+      EXPECT_LT(largest(absolute(mean - Vector3(expected, expected, expected))), 5) << round;
     }
   }
 }

@@ -84,6 +84,7 @@ BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
     return;
   }
   reader_ = TexelReader(*look.texture);
+  isMask_ = isBlended() && isMask(*look.texture);
   cellSize_[0] = look.texture->width / look.columns << (reader_.grid.columnShift - 16);
   cellSize_[1] = look.texture->height / look.rows << (reader_.grid.rowShift - 16);
 }
@@ -199,7 +200,8 @@ void BillboardPainter::paint(const Canvas& canvas, const Target& target, const B
                                   setup.template fit<16>(cell.low[0], cell.high[0], cell.low[0]),
                                   setup.template fit<16>(cell.low[1], cell.low[1], cell.high[1]),
                                   grain(seed)};
-    stampSpansAt(target, quad, Stamp(reader_, blend_, billboard.color, billboard.alpha, haze), planes);
+    (isMask_ ? maskSpansAt : stampSpansAt)(target, quad, Stamp(reader_, blend_, billboard.color, billboard.alpha, haze),
+                                           planes);
   };
   if (MIDGE_LIKELY((arms.reachX() | arms.reachY()) < kSmallSpan * 8))
     return stamp(SmallSetup(topLeft, topRight, topLeft, bottomLeft));

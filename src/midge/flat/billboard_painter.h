@@ -51,6 +51,7 @@ class BillboardPainter {
   Blend blend_;
   bool isUpright_;
   bool hasTexture_;
+  bool isMask_ = false;
 };
 
 }  // namespace midge::detail

@@ -49,6 +49,25 @@ struct StampShader : FragmentShader {
   }
 };
 
+template <Blend kBlend, TexelFormat kFormat>
+struct MaskShader : FragmentShader {
+  static constexpr DepthUse kDepthUse = DepthUse::kTest;
+  static constexpr int kValues = 4;
+  const TexelReader reader;
+  uint32_t color;
+  uint32_t alpha;
+
+  MIDGE_INLINE bool fragment(const uint32_t* values, int32_t /*x*/, int32_t /*y*/, uint32_t& pixel) const {
+    const uint32_t entry = reader.entryAt(reader.grid.index(values[1], values[2]) & reader.last, kFormat);
+    const uint32_t share = (reader.alphas[entry] * alpha + 1024) >> 11;
+    if (share == 0) return false;
+    const uint32_t rounding = values[3] >> 27;
+    pixel = kBlend == Blend::kAdditive ? added(pixel, unspread(color * share, rounding))
+                                       : unspread(spread(pixel) * (32 - share) + color * share, rounding);
+    return true;
+  }
+};
+
 template <class Shader>
 MIDGE_NOINLINE void drawLevel(const Target& target, const PolygonHead& polygon, const Shader shader,
                               uint32_t depth = 0) {
@@ -61,11 +80,22 @@ MIDGE_NOINLINE void drawSloped(const Target& target, const PolygonHead& polygon,
   drawSpans(Target(target), polygon, shader, {depth});
 }
 
+template <class Shader>
+MIDGE_INLINE void drawMapped(const Target& target, const PolygonHead& polygon, const Shader& shader,
+                             const ValuePlane (&planes)[4]) {
+  drawSpans(target, polygon, shader, {{planes[0].origin, 0, 0}, planes[1], planes[2], planes[3]});
+}
+
 template <Blend kBlend, DepthUse kUse>
 MIDGE_NOINLINE void drawStamp(const Target& target, const PolygonHead& polygon, const Stamp& stamp,
                               const ValuePlane (&planes)[4]) {
-  drawSpans(target, polygon, StampShader<kBlend, kUse>{{}, stamp},
-            {{planes[0].origin, 0, 0}, planes[1], planes[2], planes[3]});
+  drawMapped(target, polygon, StampShader<kBlend, kUse>{{}, stamp}, planes);
+}
+
+template <Blend kBlend, TexelFormat kFormat>
+MIDGE_NOINLINE void drawMask(const Target& target, const PolygonHead& polygon, const Stamp& stamp,
+                             const ValuePlane (&planes)[4]) {
+  drawMapped(target, polygon, MaskShader<kBlend, kFormat>{{}, stamp.reader, spread(stamp.white), stamp.alpha}, planes);
 }
 
 }  // namespace
@@ -185,6 +215,24 @@ void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp&
   if (stamp.blend == Blend::kAdditive)
     return drawStamp<Blend::kAdditive, DepthUse::kTest>(target, polygon, stamp, planes);
   drawStamp<Blend::kOpaque, DepthUse::kWrite>(target, polygon, stamp, planes);
+}
+
+void maskSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]) {
+  const bool adds = stamp.blend == Blend::kAdditive;
+  const auto draw = stamp.reader.format == TexelFormat::kPalette8
+                        ? (adds ? drawMask<Blend::kAdditive, TexelFormat::kPalette8>
+                                : drawMask<Blend::kAlpha, TexelFormat::kPalette8>)
+                        : (adds ? drawMask<Blend::kAdditive, TexelFormat::kPalette4>
+                                : drawMask<Blend::kAlpha, TexelFormat::kPalette4>);
+  draw(target, polygon, stamp, planes);
+}
+
+bool isMask(const Texture& texture) {
+  if (texture.format == TexelFormat::kRgb565 || texture.paletteAlphas == nullptr || texture.cutOut) return false;
+  for (uint32_t i = 0; i < texture.paletteSize; ++i) {
+    if (texture.palette[i] != 0xFFFF && texture.paletteAlphas[i] != 0) return false;
+  }
+  return true;
 }
 
 }  // namespace midge::detail

@@ -107,14 +107,17 @@ struct TexelReader {
   TexelReader() = default;
   explicit TexelReader(const Texture& texture);
 
+  MIDGE_INLINE uint32_t entryAt(uint32_t i, TexelFormat own) const {
+    const auto* bytes = static_cast<const uint8_t*>(texels);
+    return own == TexelFormat::kPalette8 ? bytes[i] : bytes[i >> 1] >> ((i & 1U) << 2) & 15U;
+  }
   /// Multiplies `alpha`, of which 256 is full, by the texel's. False for a hole.
   MIDGE_INLINE bool read(uint32_t u, uint32_t v, uint32_t& texel, uint32_t& alpha) const {
     const uint32_t i = grid.index(u, v) & last;
     if (format == TexelFormat::kRgb565) {
       texel = static_cast<const uint16_t*>(texels)[i];
     } else {
-      const auto* bytes = static_cast<const uint8_t*>(texels);
-      const uint32_t entry = format == TexelFormat::kPalette8 ? bytes[i] : bytes[i >> 1] >> ((i & 1U) << 2) & 15U;
+      const uint32_t entry = entryAt(i, format);
       if (alphas != nullptr) {
         if (alphas[entry] == 0) return false;
         alpha = alpha * toQ8(alphas[entry]) >> 8;
@@ -191,5 +194,10 @@ void writeDepths(const Target& target, const PolygonHead& polygon, const ValuePl
 /// In front of everything, or at one depth. The planes are depth, u, v and grain.
 void stampSpans(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]);
 void stampSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]);
+/// The same as the last, but faster, for a stamp that blends and whose texture `isMask`.
+void maskSpansAt(const Target& target, const PolygonHead& polygon, const Stamp& stamp, const ValuePlane (&planes)[4]);
+
+/// Whether a texture is white all over and shaped by its alphas alone, as those of most particles are.
+bool isMask(const Texture& texture);
 
 }  // namespace midge::detail

@@ -7,6 +7,8 @@ namespace midge::detail {
 namespace {
 
 constexpr int kPlanes = 6;
+/// Sixteenths of a pixel round the frame, which spare small things at its edges from being cut.
+constexpr float kMargin = 32 * 16;
 
 /// x, y, distance and the two weights.
 struct Corner {
@@ -27,8 +29,8 @@ Vector3 inSubpixels(const View& view, const Vector3& clip) {
 }  // namespace
 
 PlaneClipper::PlaneClipper(const View& view)
-    : limits_{lesser<float>(view.edges[0] * 32768 + 16, INT16_MAX),
-              lesser<float>(view.edges[1] * 32768 + 16, INT16_MAX)},
+    : limits_{lesser<float>(view.edges[0] * 32768 + kMargin, INT16_MAX),
+              lesser<float>(view.edges[1] * 32768 + kMargin, INT16_MAX)},
       near_(view.nearW),
       far_(view.farW),
       perspective_(view.perspective) {}

@@ -28,7 +28,7 @@ class PlaneClipper {
  public:
   /// For the screen: it cuts to the guard band.
   PlaneClipper() = default;
-  /// It cuts to the frame, so that the nearest distance left is one that shows.
+  /// It cuts close to the frame, so that the nearest distance left is about the nearest that shows.
   explicit PlaneClipper(const View& view);
 
   static Vector3 pointOf(const View& view, const Vector3& world);
