@@ -220,6 +220,7 @@ TEST(Text, IsCopiedAndTakesMemoryOnlyForWhatShows) {
     Overlay(renderer).text(2, 2, text);
     text.assign(16000, '.');
   });
+  EXPECT_EQ(shot.stats.whyEmpty(), nullptr);
   EXPECT_EQ(shot.pixels, textPixels(std::string(20, 'H')));
   EXPECT_LT(shot.stats.memoryNeeded, draw({}, [](Renderer&) {}).stats.memoryNeeded + 200);
 }

@@ -249,6 +249,26 @@ TEST(Shapes, AGradientFollowsTheShape) {
   for (const uint16_t stop : stops) EXPECT_EQ(countOf(onScreen(batch, {&ramp}), stop), 40);
 }
 
+struct AlongShader {
+  static constexpr const char* kAttributes[] = {kUV0};
+  static float vertex(Vector2 uv) { return uv.x; }
+  static Color fragment(float along) { return mix(kRed, kBlue, along); }
+};
+
+TEST(Shapes, AsAStreamMeshTheyTakeAShader) {
+  Batch batch;
+  StreamMesh mesh(ShapeBatch::layout(), StreamCapacity{200, 600});
+  for (const float width : {9.0F, 5.0F}) {
+    batch.clear();
+    batch.line({6, 8}, {40, 50}, {width, Cap::kRound}, Fill::gradient(kRed, kBlue));
+    batch.arc({70, 30}, 16, {20, -250}, width, Fill::gradient(kRed, kBlue));
+    ASSERT_TRUE(batch.copyTo(mesh));
+    const Pixels shaded = pixelsOf(
+        facingThePlane(), [&](Renderer& renderer) { renderer.draw(MeshInstance(mesh), kYDown, AlongShader()); });
+    EXPECT_LT(countApart(shaded, onScreen(batch), 1), 12);
+  }
+}
+
 TEST(Shapes, EveryTopologyMergesInOrder) {
   const auto square = [](float side, Color color, bool isStrip) {
     return std::vector<ShapeVertex>{{{10, 10}, 0, 0, color},
@@ -311,6 +331,7 @@ TEST(Shapes, InTheWorldTheyHideAndAreHidden) {
 }
 
 TEST(Shapes, AreTheSameOnTheScreenInTheWorldAndInAnyBands) {
+  const Sphere ball(4);
   for (uint32_t seed = 0; seed < 4; ++seed) {
     Batch batch;
     addRandomShapes(batch, seed);
@@ -320,6 +341,9 @@ TEST(Shapes, AreTheSameOnTheScreenInTheWorldAndInAnyBands) {
     sheet.camera.eye = {10, -50, 6};  // Low over the plane, so that the near plane cuts it.
     const ShapeLook look{nullptr, 255, Blend::kAlpha, seed % 2 == 0};
     expectSameInAnyBands(sheet, [&](Renderer& renderer) {
+      renderer.draw(Fog::linear(kBlue, 5, 90));
+      if (seed > 1) renderer.draw(EdgeSmoothing());
+      renderer.draw(MeshInstance(ball), {{}, {30, -38, 0}});
       drawShapes(renderer, batch, kYDown, look);
       Overlay(renderer).shapes(batch, {{30, 0}, 20, {0.5F, 0.7F}}, look);
     });

@@ -54,7 +54,11 @@ class Swarm : public Drawable {
     for (uint32_t i = count; i-- != 0;) {
       const Outcome outcome = painter_.place(billboards[i], spots[i], extent_);
       spots[i].next = outcome == Outcome::kShown ? first_ : kEnd;
-      if (outcome == Outcome::kShown) first_ = static_cast<uint16_t>(i);
+      if (outcome == Outcome::kShown) {
+        first_ = static_cast<uint16_t>(i);
+        ++stats.flatsInView;
+        continue;
+      }
       if (outcome == Outcome::kInvalid || outcome == Outcome::kBadFrame) ++stats.objectsInvalid;
       if (outcome == Outcome::kBadFrame) status = {Error::kBadSprite};
     }

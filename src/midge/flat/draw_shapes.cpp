@@ -33,6 +33,7 @@ class WorldShapes final : public Drawable {
   }
 
   bool isValid() const { return isValid_; }
+  bool reaches(const PixelRect& pixels) const { return !extent_.cutTo(pixels).isEmpty(); }
 
   void list(Gatherer& gatherer) const override { extent_.list(gatherer, order_, Part::kBlended); }
 
@@ -136,6 +137,7 @@ void drawShapes(Renderer& renderer, const ShapeBatch& batch, const Transform& pl
         detail::within<int32_t>(look.depthBias, -Material::kMaxDepthBias, Material::kMaxDepthBias));
     markBlended(submissions, shapes);
     if (shapes != nullptr && !shapes->isValid()) ++stats.objectsInvalid;
+    if (shapes != nullptr && shapes->reaches(view.frame)) ++stats.flatsInView;
     return status;
   });
 }

@@ -88,14 +88,13 @@ Rect sourceOf(const Texture& texture, const Rect& source) {
 }  // namespace
 }  // namespace detail
 
-using detail::BandPass;
 using detail::PixelRect;
 using detail::Submissions;
 
 void Overlay::rectangle(const Rect& area, Color color, uint8_t opacity) {
-  renderer_.extend([&](Submissions& submissions, FrameStats& /*stats*/) {
+  renderer_.extend([&](Submissions& submissions, FrameStats& stats) {
     if (PixelRect pixels; opacity != 0 && visiblePixels(area, clip_, submissions.view.frame, pixels))
-      submissions.addPass<detail::RectanglePass>(BandPass::kOverlay, pixels, detail::Ink(color, opacity));
+      detail::addToOverlay<detail::RectanglePass>(submissions, stats, 0, pixels, detail::Ink(color, opacity));
     return Status();
   });
 }
@@ -117,7 +116,7 @@ void Overlay::sprite(const Texture& texture, int x, int y, const SpriteStyle& st
 }
 
 void Overlay::sprite(const Texture& texture, const Rect& area, const SpriteStyle& style) {
-  renderer_.extend([&](Submissions& submissions, FrameStats& /*stats*/) -> Status {
+  renderer_.extend([&](Submissions& submissions, FrameStats& stats) -> Status {
     using detail::wrapping;
     if (!texture.isValid()) return {Error::kBadTexture};
     const Rect source = detail::sourceOf(texture, style.source);
@@ -133,7 +132,7 @@ void Overlay::sprite(const Texture& texture, const Rect& area, const SpriteStyle
                             area.width, style.flipX);
     const detail::Stretch v(source.y, source.height, reader.grid.rowShift, wrapping(area.y) + wrapping(frame.top),
                             area.height, style.flipY);
-    submissions.addPass<detail::SpritePass>(BandPass::kOverlay, pixels, reader, style, u, v);
+    detail::addToOverlay<detail::SpritePass>(submissions, stats, 0, pixels, reader, style, u, v);
     return {};
   });
 }

@@ -25,4 +25,13 @@ class OverlayPass : public BandPass {
   PixelRect pixels_;
 };
 
+/// Adds a pass to the overlay, with `extraBytes` after it. Null if there is no room.
+template <class Pass, class... Arguments>
+Pass* addToOverlay(Submissions& submissions, FrameStats& stats, size_t extraBytes, const Arguments&... arguments) {
+  ++stats.flatsInView;
+  Pass* pass = submissions.make<Pass>(extraBytes, arguments...);
+  if (pass != nullptr) submissions.link(*pass, BandPass::kOverlay);
+  return pass;
+}
+
 }  // namespace midge::detail

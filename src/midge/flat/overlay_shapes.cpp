@@ -237,7 +237,7 @@ class ShapesPass final : public OverlayPass {
 }  // namespace detail
 
 void Overlay::shapes(const ShapeBatch& batch, const ScreenPlace& place, const ShapeLook& look) {
-  renderer_.extend([&](detail::Submissions& submissions, FrameStats& /*stats*/) -> Status {
+  renderer_.extend([&](detail::Submissions& submissions, FrameStats& stats) -> Status {
     using detail::ShapeList;
     const detail::PixelRect& frame = submissions.view.frame;
     const Status status = ShapeList::check(batch, look);
@@ -249,13 +249,11 @@ void Overlay::shapes(const ShapeBatch& batch, const ScreenPlace& place, const Sh
       return status;
     const ShapeList list(batch, look, frame);
     const size_t bytes = ShapeList::tableBytes(batch);
-    detail::BandPass* pass = nullptr;
     if (placer.onlyShifts(batch)) {
-      pass = submissions.make<detail::ShapesPass<true>>(bytes, pixels, list, placer);
+      detail::addToOverlay<detail::ShapesPass<true>>(submissions, stats, bytes, pixels, list, placer);
     } else {
-      pass = submissions.make<detail::ShapesPass<false>>(bytes, pixels, list, placer);
+      detail::addToOverlay<detail::ShapesPass<false>>(submissions, stats, bytes, pixels, list, placer);
     }
-    if (pass != nullptr) submissions.link(*pass, detail::BandPass::kOverlay);
     return status;
   });
 }

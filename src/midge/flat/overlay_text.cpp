@@ -116,8 +116,8 @@ int32_t alignedStart(int position, int32_t size, Align align) {
 }
 
 /// Submits the reader's next line. Glyphs past either side take no memory.
-Status addLine(Submissions& submissions, TextReader& reader, int x, int32_t top, const TextStyle& style,
-               const Rect& clip) {
+Status addLine(Submissions& submissions, FrameStats& stats, TextReader& reader, int x, int32_t top,
+               const TextStyle& style, const Rect& clip) {
   const Font& font = *style.font;
   const PixelRect& frame = submissions.view.frame;
   const int32_t scale = style.scale;
@@ -146,8 +146,8 @@ Status addLine(Submissions& submissions, TextReader& reader, int x, int32_t top,
                   static_cast<int>((lowest - highest) * scale)};
   PixelRect pixels;
   if (!visiblePixels(rows, clip, frame, pixels)) return {};
-  auto* line = submissions.make<LinePass>((end - first) * sizeof(uint16_t), pixels, style, firstPen + frame.left,
-                                          top + frame.top, end - first);
+  auto* line = addToOverlay<LinePass>(submissions, stats, (end - first) * sizeof(uint16_t), pixels, style,
+                                      firstPen + frame.left, top + frame.top, end - first);
   if (line == nullptr) return {};
   for (uint32_t i = 0; i < end; ++i) {
     const Glyph* glyph = again.next();
@@ -155,7 +155,6 @@ Status addLine(Submissions& submissions, TextReader& reader, int x, int32_t top,
       line->numbers()[i - first] =
           again.isMissing(glyph) ? LinePass::kMissing : static_cast<uint16_t>(glyph - font.glyphs);
   }
-  submissions.link(*line, BandPass::kOverlay);
   return {};
 }
 
@@ -163,13 +162,13 @@ Status addLine(Submissions& submissions, TextReader& reader, int x, int32_t top,
 }  // namespace detail
 
 void Overlay::text(int x, int y, std::string_view string, const TextStyle& style) {
-  renderer_.extend([&](detail::Submissions& submissions, FrameStats& /*stats*/) -> Status {
+  renderer_.extend([&](detail::Submissions& submissions, FrameStats& stats) -> Status {
     if (!style.isValid() || string.size() > detail::kMaxTextBytes) return {Error::kBadText};
     const int32_t height = style.valign != Align::kStart ? detail::textHeight(string, *style.font) * style.scale : 0;
     int32_t top = detail::alignedStart(y, height, style.valign);
     Status status;
     for (detail::TextReader reader(string, *style.font); status && !reader.isDone();) {
-      status = detail::addLine(submissions, reader, x, top, style, clip_);
+      status = detail::addLine(submissions, stats, reader, x, top, style, clip_);
       top += style.font->lineHeight * style.scale;
     }
     return status;

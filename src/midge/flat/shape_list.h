@@ -97,6 +97,7 @@ class ShapeList {
   MIDGE_INLINE uint8_t coarse(int32_t row) const { return static_cast<uint8_t>((row - frameTop_) >> rowShift_); }
   MIDGE_INLINE bool isTranslucent(uint32_t flags) const { return ((flags | lookFlags_) & translucentMask_) != 0; }
   MIDGE_INLINE void note(uint32_t flags) {
+    if ((flags & kSoft) != 0 && blend_ != Blend::kOpaque) isTranslucent_ = true;
     if (!isTranslucent(flags)) return;
     isTranslucent_ = true;
     hasOnce_ = hasOnce_ || (flags & kMayOverlap) != 0;

@@ -3,7 +3,7 @@
 namespace midge {
 
 const char* FrameStats::whyEmpty() const {
-  if (trianglesDrawn != 0) return nullptr;
+  if (trianglesDrawn != 0 || (flatsInView != 0 && !failed)) return nullptr;
   if (failed) return "the frame failed: see the status that endFrame returned";
   if (objectsSubmitted == 0) return "nothing was submitted";
   if (objectsInView == 0) {

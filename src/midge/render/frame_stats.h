@@ -19,6 +19,7 @@ struct FrameStats {
   uint32_t trianglesTested = 0;
   uint32_t trianglesFacing = 0;  ///< Those that were not back faces.
   uint32_t trianglesDrawn = 0;   ///< Those that also reached a row and a column of pixel centres.
+  uint32_t flatsInView = 0;      ///< Billboards, batches of shapes, and the overlay's lines, rectangles and sprites.
   size_t memoryUsed = 0;         ///< The most of the renderer's memory that was in use.
   size_t memoryNeeded = 0;       ///< The least with which this frame  draws.
 

@@ -28,6 +28,7 @@ enum TriangleFlag : uint8_t {
   kStartsShape = 2,
   kMayOverlap = 4,
   kTranslucent = 8,
+  kSoft = 16,  ///< It has a rim that blends.
 };
 }  // namespace detail
 

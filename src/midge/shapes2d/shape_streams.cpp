@@ -49,7 +49,7 @@ void addRectangle(ShapeWriter& writer, const ShapeVertex& from, const ShapeVerte
   const Vector2 toLeft = detail::leftOf(along);
   const auto moved = [&writer](ShapeVertex vertex, Vector2 by) {
     vertex.position = vertex.position + by;
-    return writer.add(vertex);
+    return writer.addOwn(vertex);
   };
   const detail::Section start{moved(from, toLeft - beyond), moved(from, Vector2() - toLeft - beyond)};
   writer.join(start, {moved(to, beyond + toLeft), moved(to, beyond - toLeft)});
@@ -89,7 +89,7 @@ Status ShapeBatch::add(const StreamData& data, Color tint) {
 
     ShapeWriter writer(*this, {});
     const bool hasFaces = cornersOf(range->topology) == 3;
-    for (uint32_t i = least; hasFaces && i <= most; ++i) writer.add(reader.vertex(i));
+    for (uint32_t i = least; hasFaces && i <= most; ++i) writer.addOwn(reader.vertex(i));
     const uint32_t base = vertexCount_ - least;
     data.forEachPrimitive(*range, [&](uint32_t a, uint32_t b, uint32_t c) {
       if (hasFaces) return writer.triangle(base + a, base + b, base + c);
@@ -97,7 +97,6 @@ Status ShapeBatch::add(const StreamData& data, Color tint) {
     });
     // The pieces of a strip meet at their corners. Any other overlap is the caller's, and shows as it would in OpenGL.
     if (range->topology == Topology::kLineStrip) writer.setMayOverlap();
-    writer.setTranslucent();
     status = writer.finish(!hasFaces);
   }
   if (status) return {};

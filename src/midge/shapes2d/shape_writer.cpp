@@ -62,7 +62,7 @@ Status ShapeWriter::finish(bool hasOutline) {
   if (triangleCount_ == batch_.numTriangles()) return {};
   if (batch_.soften_ != nullptr && hasOutline && fits()) batch_.soften_(*this);
   if (!fits()) return batch_.fail({Error::kBatchFull});
-  if ((fill_.alpha & fill_.endAlpha) != 255) setTranslucent();
+  if ((fill_.alpha & fill_.endAlpha) != 255) flags_ |= kTranslucent;
   batch_.flags_[batch_.numTriangles()] |= flags_;
   batch_.vertexCount_ = vertexCount_;
   batch_.range_.count = 3 * triangleCount_;

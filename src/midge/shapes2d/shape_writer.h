@@ -42,6 +42,11 @@ class ShapeWriter {
     if (vertexCount_ < batch_.maxVertices_) batch_.vertices_[vertexCount_] = vertex;
     return vertexCount_++;
   }
+  /// One whose alpha is not the fill's.
+  uint32_t addOwn(const ShapeVertex& vertex) {
+    if (vertex.alpha != 255) flags_ |= kTranslucent;
+    return add(vertex);
+  }
   MIDGE_INLINE uint32_t vertex(Vector2 position, uint32_t u, uint32_t v) {
     ShapeVertex made{position, static_cast<uint16_t>(u), static_cast<uint16_t>(v), fill_.color, fill_.alpha};
     if (isGradient_) blend(made);
@@ -77,7 +82,6 @@ class ShapeWriter {
 
   /// For a shape whose triangles can lie on each other.
   void setMayOverlap() { flags_ |= kMayOverlap; }
-  void setTranslucent() { flags_ |= kTranslucent; }
 
   /// Keeps the shape if it fits.
   Status finish(bool hasOutline = true);

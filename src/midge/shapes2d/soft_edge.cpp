@@ -89,7 +89,7 @@ void addSoftEdge(ShapeWriter& writer) {
     }
     new (vertices + count + i) ShapeVertex(twin);
   }
-  writer.setMayOverlap();
+  writer.flags_ |= kMayOverlap | kSoft;
 }
 
 }  // namespace detail
