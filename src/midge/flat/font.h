@@ -11,7 +11,7 @@ namespace midge {
 struct Glyph {
   /// Where its rows start in the font's bitmaps. Each row is whole bytes, with the leftmost pixel in the top bit.
   uint32_t offset = 0;
-  char16_t code = 0;
+  uint16_t code = 0;
   uint8_t width = 0;
   uint8_t height = 0;
   int8_t left = 0;      ///< From the pen to its first column.

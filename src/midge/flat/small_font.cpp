@@ -5,7 +5,7 @@ namespace midge {
 namespace {
 
 struct Drawing {
-  char16_t code;
+  uint16_t code;
   const char* rows;  ///< From the top, at most eight wide, with spaces between them.
 };
 

@@ -12,7 +12,7 @@ namespace midge::detail {
 
 constexpr uint32_t kUnitUV = UINT16_MAX;
 
-MIDGE_INLINE uint32_t toUV(float fraction) { return static_cast<uint32_t>(fraction * kUnitUV + 0.5F); }
+MIDGE_INLINE uint32_t toUV(float fraction) { return (static_cast<uint32_t>(fraction * (2 * kUnitUV)) + 1) >> 1; }
 MIDGE_INLINE Vector2 leftOf(Vector2 direction) { return {-direction.y, direction.x}; }
 MIDGE_INLINE Vector2 turned(Vector2 v, SinCos by) { return v * by.cosine + leftOf(v) * by.sine; }
 
