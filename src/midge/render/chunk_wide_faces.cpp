@@ -18,7 +18,7 @@ uint32_t ChunkDrawer::widen(const Face& face, WideVertex (&wide)[3]) {
   ScreenVertex corners[3] = {vertices_[face.a], vertices_[face.b], vertices_[face.c]};
   lightCorners(face, corners);
   for (int i = 0; i < 3; ++i) {
-    wide[i] = paint.widened(corners[i]);
+    copyWords(wide[i], paint.widened(corners[i]));
     if (!isCompact_) wide[i].depthQ14 = depthsQ14_[corners[i].index];
   }
   if (paint.namesCorners) {
@@ -44,8 +44,10 @@ int ChunkDrawer::clip(const Face& face, uint32_t& pixel) {
   pixel = widen(face, wide);
   for (int i = 0; i < 3; ++i) {
     const LatticePoint p = paint.chunk.latticePoint(paint.chunk.positionOf(corners[i]));
-    polygon[i] = {{pose_->clip(0, p.x, p.y, p.z), pose_->clip(1, p.x, p.y, p.z), pose_->clip(2, p.x, p.y, p.z)},
-                  wide[i]};
+    polygon[i].point.x = pose_->clip(0, p.x, p.y, p.z);
+    polygon[i].point.y = pose_->clip(1, p.x, p.y, p.z);
+    polygon[i].point.w = pose_->clip(2, p.x, p.y, p.z);
+    copyWords(polygon[i].vertex, wide[i]);
   }
   const int count = clipper_.clip(projection, outcodes_[face.a] | outcodes_[face.b] | outcodes_[face.c]);
   for (int i = 0; i < count; ++i)

@@ -32,7 +32,7 @@ int Clipper::clip(const Projection& projection, uint32_t outcodes) {
     for (int i = 0; i < count; ++i) anyOutside |= distances[i] = projection.distance(plane, polygon_[i].point);
     if (anyOutside >= 0) continue;
 
-    for (int i = 0; i < count; ++i) before_[i] = polygon_[i];
+    for (int i = 0; i < count; ++i) copyWords(before_[i], polygon_[i]);
     const int corners = count;
     count = 0;
     // Rounding can make the polygon slightly concave, and so give it more corners than there is room for.
@@ -43,7 +43,7 @@ int Clipper::clip(const Projection& projection, uint32_t outcodes) {
         const int outer = isInside ? previous : i;
         cut(before_[inner], before_[outer], distances[inner], distances[outer], polygon_[count++]);
       }
-      if (isInside && count < kMaxCorners) polygon_[count++] = before_[i];
+      if (isInside && count < kMaxCorners) copyWords(polygon_[count++], before_[i]);
     }
   }
   return count;

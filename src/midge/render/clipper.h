@@ -9,6 +9,15 @@ struct ClipVertex {
   WideVertex vertex;  ///< Its attributes. The position and depth are left for the caller to project.
 };
 
+/// In a file that is compiled for size, an assignment would call memcpy, which on chips often goes byte by byte.
+template <class Vertex>
+MIDGE_INLINE void copyWords(Vertex& to, const Vertex& from) {
+  using Word = uint32_t __attribute__((may_alias));
+  static_assert(alignof(Vertex) % sizeof(Word) == 0);
+  unrolled<sizeof(Vertex) / sizeof(Word)>(
+      [&](int i) MIDGE_INLINE_LAMBDA { reinterpret_cast<Word*>(&to)[i] = reinterpret_cast<const Word*>(&from)[i]; });
+}
+
 /// How far along an edge a clip plane cuts it. It is always measured from the inner end, so that both triangles on an
 /// edge cut it at the same point.
 class ClipShare {
