@@ -34,7 +34,7 @@ if(MIDGE_SCALAR)
   target_compile_definitions(midge PRIVATE MIDGE_SCALAR)
 endif()
 
-if(NOT CMAKE_SYSTEM_NAME MATCHES "^Generic")  # Bare metal has no threads.
+if(NOT CMAKE_SYSTEM_NAME MATCHES "^Generic|Emscripten")  # Bare metal has no threads.
   add_subdirectory(host/jobs)
 endif()
 if(MIDGE_WINDOW OR MIDGE_HOST)
@@ -56,6 +56,9 @@ if(MIDGE_TESTS)
 endif()
 if(MIDGE_EXAMPLES OR MIDGE_TESTS)
   add_subdirectory(examples)
+  if(EMSCRIPTEN)
+    add_subdirectory(host/web)
+  endif()
 endif()
 if(MIDGE_PRECOMPILE)
   include(cmake/precompile.cmake)

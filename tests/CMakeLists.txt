@@ -18,7 +18,7 @@ function(midge_tests folder area)
 endfunction()
 
 add_executable(dump_pixels pixels/dump_pixels.cpp)
-target_link_libraries(dump_pixels PRIVATE island_scene)
+target_link_libraries(dump_pixels PRIVATE game_core)
 
 add_subdirectory(boards)
 midge_tests(display display stand_ins)
@@ -40,6 +40,7 @@ midge_tests(look look midge::threads)
 target_sources(look_tests PRIVATE render/stage.cpp)
 midge_tests(grid grid midge::midge)
 midge_tests(scene scene midge::midge)
+midge_tests(game scene game_core)
 
 add_executable(grid_answers peers/grid_answers.cpp)
 target_link_libraries(grid_answers PRIVATE midge::midge)

@@ -26,6 +26,8 @@ struct ModelRequest {
   bool isList() const;
   Model load(Progress& progress, const Moment& frozenAt = {}) const;
   PackedModel packed(Model model, Progress& progress) const;
+  /// The asset to show: a .midge file as it is, unless there are options.
+  std::vector<uint32_t> words(Progress& progress, std::vector<std::string>& warnings) const;
 };
 
 struct ConvertRequest {
@@ -44,8 +46,15 @@ struct RenderRequest {
   std::optional<int> views;
 };
 
+struct ViewRequest {
+  ModelRequest model;
+  std::optional<std::pair<int, int>> size;
+};
+
 void convert(const ConvertRequest& request);
 void render(const RenderRequest& request);
+/// False if it has printed an error.
+bool view(const ViewRequest& request);
 void info(const std::filesystem::path& file, bool json);
 
 }  // namespace midge::host

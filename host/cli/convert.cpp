@@ -97,6 +97,13 @@ PackedModel ModelRequest::packed(Model model, Progress& progress) const {
   return packModel(std::move(model), options);
 }
 
+std::vector<uint32_t> ModelRequest::words(Progress& progress, std::vector<std::string>& warnings) const {
+  if (inputKind(input) == InputKind::kAsset && !hasOptions) return readAssetFile(input);
+  PackedModel model = packed(load(progress), progress);
+  warnings = std::move(model.report.warnings);
+  return assetWords(model.asset);
+}
+
 void convert(const ConvertRequest& request) {
   const std::string extension = lowerCase(request.output.extension().string());
   const bool asHeader = extension == ".h" || extension == ".hpp";

@@ -159,12 +159,23 @@ CLI::App* addConvert(CLI::App& app, ConvertRequest& request) {
   return &command;
 }
 
+void addSize(CLI::App& command, std::optional<std::pair<int, int>>& size) {
+  addParsed(command, "--size", "WxH", size, parseSize, "a size such as 480x320, up to 4096 each way",
+            "In pixels; the default is the scene's, or 320x240");
+}
+
+CLI::App* addView(CLI::App& app, ViewRequest& request) {
+  CLI::App& command = *app.add_subcommand("view", "Show a scene or a model in a window, and reload it on a change");
+  addSize(command, request.size);
+  addModelOptions(command, request.model);
+  return &command;
+}
+
 CLI::App* addRender(CLI::App& app, RenderRequest& request) {
   CLI::App& command = *app.add_subcommand("render", "Draw a scene or a model as the board would");
   addPath(command, "-o,--output", "DIR", request.folder, "The folder for 0.png, 1.png, ...");
   addPath(command, "--turntable", "GIF", request.turntable, "An animation of the model turning, or of a scene's views");
-  addParsed(command, "--size", "WxH", request.size, parseSize, "a size such as 480x320, up to 4096 each way",
-            "In pixels; the default is the scene's, or 320x240");
+  addSize(command, request.size);
   addParsed(command, "--views", "N", request.views, between(1, 360), "1 to 360",
             "How many sides of a model to show; the default is 1, or 60 in a turntable");
   addModelOptions(command, request.model);
@@ -177,16 +188,18 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   ConvertRequest conversion;
   RenderRequest rendering;
+  ViewRequest viewing;
   std::filesystem::path file;
   bool json = false;
   const CLI::App* convertCommand = addConvert(app, conversion);
   const CLI::App* renderCommand = addRender(app, rendering);
+  const CLI::App* viewCommand = addView(app, viewing);
   CLI::App* infoCommand = app.add_subcommand("info", "Check a .midge file and say what it holds");
   addPath(*infoCommand, "FILE", "FILE", file, "A .midge file")->required();
   infoCommand->add_flag("--json", json, "Print the report as JSON");
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, convert, render or info,");
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, convert, view, render or info,");
     if (*renderCommand && rendering.folder.empty() && rendering.turntable.empty()) {
       throw CLI::RequiredError("--output or --turntable");
     }
@@ -198,6 +211,7 @@ int run(int argc, char** argv) {
   try {
     if (*convertCommand) blamingFile(conversion.model.input, [&] { convert(conversion); });
     if (*renderCommand) blamingFile(rendering.model.input, [&] { render(rendering); });
+    if (*viewCommand && !blamingFile(viewing.model.input, [&] { return view(viewing); })) return kFailed;
     if (*infoCommand) blamingFile(file, [&] { info(file, json); });
     if (!std::cout.flush()) throw FileError("standard output", "cannot be written");
   } catch (const FileError& error) {

@@ -9,6 +9,7 @@
 #include "cli/report.h"
 #include "import/text_reader.h"
 #include "scene/framing.h"
+#include "scene/growing_memory.h"
 #include "scene/input.h"
 #include "scene/scene_player.h"
 
@@ -21,7 +22,7 @@ constexpr int kTurntableCentiseconds = 400;
 /// Draws a player's views with the device's renderer, giving it the memory that it asks for.
 class Easel {
  public:
-  explicit Easel(ScenePlayer& player) : player_(player), memory_(1 << 18) {}
+  explicit Easel(ScenePlayer& player) : player_(player) {}
 
   Frame draw(size_t view) {
     const SceneFile& scene = player_.file();
@@ -29,26 +30,20 @@ class Easel {
     config.width = scene.width;
     config.height = scene.height;
     Frame frame{scene.width, scene.height, std::vector<uint16_t>(static_cast<size_t>(scene.width) * scene.height)};
-    while (true) {
-      Renderer renderer(config, memory_.data(), 8 * memory_.size());
+    const Status status = memory_.draw(config, [&](Renderer& renderer) {
       player_.submit(renderer, view);
-      const Status status = renderer.endFrame(FrameBuffer{frame.pixels.data()});
-      whyEmpty_ = renderer.stats().whyEmpty();
-      if (status) return frame;
-      if (status.error != Error::kRendererMemoryTooSmall || status.bytesNeeded <= 8 * memory_.size()) {
-        throw BadInput("view " + std::to_string(view) + ": " + status.message());
-      }
-      memory_.resize(status.bytesNeeded / 4);
-    }
+      return renderer.endFrame(FrameBuffer{frame.pixels.data()});
+    });
+    if (!status) throw BadInput("view " + std::to_string(view) + ": " + status.message());
+    return frame;
   }
 
   /// Of the last frame; null if it shows something.
-  const char* whyEmpty() const { return whyEmpty_; }
+  const char* whyEmpty() const { return memory_.stats().whyEmpty(); }
 
  private:
   ScenePlayer& player_;
-  std::vector<uint64_t> memory_;
-  const char* whyEmpty_ = nullptr;
+  GrowingMemory memory_;
 };
 
 /// Makes this the scene's one view.
@@ -142,16 +137,8 @@ class RenderJob {
     addFiles(easel, views, views, [&](int view, int) { return easel.draw(view); });
   }
 
-  std::vector<uint32_t> modelWords() {
-    const ModelRequest& model = request_.model;
-    if (inputKind(input_) == InputKind::kAsset && !model.hasOptions) return readAssetFile(input_);
-    PackedModel packed = model.packed(model.load(progress_), progress_);
-    warnings_ = std::move(packed.report.warnings);
-    return assetWords(packed.asset);
-  }
-
   void drawModel() {
-    std::vector<uint32_t> words = modelWords();
+    std::vector<uint32_t> words = request_.model.words(progress_, warnings_);
     Bounds bounds = headerOf(words).bounds;
     ScenePlayer player({}, std::move(words));
     const Moment& moment = request_.model.moment;

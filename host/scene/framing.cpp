@@ -5,15 +5,12 @@
 #include "midge/math/trig.h"
 
 namespace midge::host {
-namespace {
 
 Vector3 towardsEye(const Bearing& bearing) {
   const SinCos yaw = sinCosDegrees(bearing.yaw);
   const SinCos elevation = sinCosDegrees(bearing.elevation);
   return {yaw.sine * elevation.cosine, elevation.sine, yaw.cosine * elevation.cosine};
 }
-
-}  // namespace
 
 Camera framingCamera(const Bounds& bounds, int width, int height, const Bearing& bearing, Framing framing) {
   constexpr float kFieldOfView = 35;
@@ -37,6 +34,11 @@ Camera framingCamera(const Bounds& bounds, int width, int height, const Bearing&
   camera.eye = camera.target + towardsEye(bearing) * distance;
   camera.setPerspective(kFieldOfView, distance - 1.1F * radius, distance + 1.1F * radius);
   return camera;
+}
+
+float viewHeightAt(const Camera& camera, float distance) {
+  const SinCos half = sinCosDegrees(camera.fovY / 2);
+  return camera.viewHeight > 0 ? camera.viewHeight : 2 * distance * half.sine / half.cosine;
 }
 
 Light lightFrom(const Bearing& bearing) {

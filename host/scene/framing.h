@@ -12,6 +12,9 @@ struct Bearing {
   float elevation = 20;
 };
 
+/// Of unit length.
+Vector3 towardsEye(const Bearing& bearing);
+
 enum class Framing : uint8_t {
   kStill,
   kTurning,  ///< From one distance at every yaw.
@@ -20,6 +23,9 @@ enum class Framing : uint8_t {
 /// Shows the whole box.
 Camera framingCamera(const Bounds& bounds, int width, int height, const Bearing& bearing = {},
                      Framing framing = Framing::kStill);
+
+/// How much of the world the frame's height spans, that far ahead of the eye.
+float viewHeightAt(const Camera& camera, float distance);
 
 /// Shines from above the viewer's left shoulder, so that the sides of a box all differ.
 Light lightFrom(const Bearing& bearing);

@@ -59,13 +59,13 @@ void addObjects(const std::vector<SceneObject>& objects, PackedScene& scene) {
   }
 }
 
+}  // namespace
+
 Bounds boundsOf(const PackedScene& scene) {
   AssetData whole = scene.asset;
   for (const SceneObject& object : scene.objects) whole.instances.push_back(instanceOf(object));
   return headerOf(assetWords(whole)).bounds;
 }
-
-}  // namespace
 
 PackedScene packScene(const SceneFile& file) {
   PackedScene scene{file, {}, {}, {}};

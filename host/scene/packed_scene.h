@@ -21,6 +21,9 @@ struct PackedScene {
   std::vector<SkyFace> skyFaces{};
 };
 
+/// Around everything, as it stands in the first view.
+Bounds boundsOf(const PackedScene& scene);
+
 /// Throws FileError.
 PackedScene packScene(const SceneFile& file);
 

@@ -36,4 +36,23 @@ void ScenePlayer::submit(Renderer& renderer, size_t view) {
   if (sets_.empty()) animator_ ? animator_->draw(renderer) : asset_.draw(renderer);
 }
 
+void ScenePlayer::castRay(RayCast& cast) {
+  for (const MeshInstance& instance : instances_) cast.against(instance);
+  animator().castRay(cast);
+}
+
+size_t ScenePlayer::flashBytes() const {
+  size_t bytes = 4 * words_.size();
+  for (const SkyFace& face : skyFaces_) bytes += 2 * face.texels.size();
+  return bytes;
+}
+
+size_t ScenePlayer::objectBytes() const {
+  const AssetHeader& header = asset_.header();
+  const size_t animation = Animator::memoryNeeded(asset_);
+  return sizeof asset_ + header.meshCount * sizeof(Mesh) + header.textureCount * sizeof(Texture) +
+         header.propCount * sizeof(Mesh*) + instances_.size() * sizeof(MeshInstance) +
+         (animation != 0 ? sizeof(Animator) + animation : 0);
+}
+
 }  // namespace midge::host

@@ -24,6 +24,13 @@ class ScenePlayer {
   /// Sets the background, light and detail error, begins a frame with the view's camera, turns the objects that spin
   /// and submits everything. The caller ends the frame.
   void submit(Renderer& renderer, size_t view);
+  /// Casts against what was last submitted.
+  void castRay(RayCast& cast);
+
+  /// The data that a board would hold.
+  size_t flashBytes() const;
+  /// The RAM of the meshes, textures, instances and animator. With a board's shorter pointers it is less.
+  size_t objectBytes() const;
 
  private:
   SceneFile file_;

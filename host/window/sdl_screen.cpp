@@ -58,7 +58,7 @@ std::string pictureNameOf(std::string title) {
 }  // namespace
 
 /// Its functions return what went wrong, or nothing.
-class Window::Screen {
+class detail::Screen {
  public:
   explicit Screen(Window& window) : window_(window) {}
 
@@ -124,8 +124,6 @@ class Window::Screen {
       case SDL_MOUSEMOTION:
         return input.movePointer(Vector2(event.motion.x, event.motion.y));
       case SDL_MOUSEBUTTONDOWN:
-        input.motion = {};  // The way to the press is no part of a drag.
-        [[fallthrough]];
       case SDL_MOUSEBUTTONUP:
         if (event.button.button > SDL_BUTTON_RIGHT) return;
         return input.setKey(kMouseLeft + event.button.button - SDL_BUTTON_LEFT, event.type == SDL_MOUSEBUTTONDOWN);
@@ -139,7 +137,7 @@ class Window::Screen {
 
 int Window::play() {
   const char* file = SDL_getenv("MIDGE_PICTURE");
-  Screen screen(*this);
+  detail::Screen screen(*this);
   const std::string problem = pixels_ == nullptr ? Status{Error::kBadFrameSize}.message()
                               : file != nullptr  ? screen.writePicture(file)
                               : startVideo()     ? screen.show()

@@ -1,18 +1,19 @@
-// Writes frames of the demo to standard output as RGB565, so that builds for different CPUs can be compared.
+// Writes frames of the game playing itself to standard output as RGB565, so that builds for different CPUs can be compared.
 #include <cstdio>
 #include <vector>
 
-#include "island/island.h"
+#include "game.h"
 
 int main() {
-  const island::Island scene;
   std::vector<uint8_t> memory(64 * 1024);
   // Odd widths leave the vector code every length of remainder.
   for (const midge::RendererConfig& config : {midge::RendererConfig{480, 320}, {237, 135}, {1001, 563}}) {
     midge::Renderer renderer(config, memory.data(), memory.size());
     std::vector<uint16_t> frame(config.width * config.height);
+    game::Game game;
     for (int view = 0; view < 8; ++view) {
-      scene.submit(renderer, 7.3F * view);
+      for (int step = 0; step < (view == 0 ? 1 : 36); ++step) game.advance({}, 0.25F);
+      game.submit(renderer, config.width, config.height);
       const auto order = view % 2 == 0 ? midge::ByteOrder::kLowByteFirst : midge::ByteOrder::kHighByteFirst;
       const midge::Status status = renderer.endFrame(midge::FrameBuffer{frame.data(), 0, order});
       if (!status) {

@@ -38,6 +38,7 @@ class Input {
   void setKey(int key, bool down) {
     if (key < 0 || key >= kKeys || down == ((keys_[key] & kIsDown) != 0)) return;
     keys_[key] = (keys_[key] ^ kIsDown) | (down ? kWentDown : kWentUp);
+    if (down && key >= kMouseLeft && key <= kMouseRight) motion = {};  // The way to a press is no part of a drag.
   }
   void movePointer(Vector2 to) {
     motion = motion + (to - pointer);

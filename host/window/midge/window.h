@@ -16,6 +16,10 @@
 
 namespace midge {
 
+namespace detail {
+class Screen;  ///< SDL's window or the page's canvas.
+}
+
 /// With no display, or with MIDGE_PICTURE=FILE.png in the environment, it opens nothing: it plays MIDGE_SECONDS
 /// (default 0) at exactly 30 frames a second and writes the last frame.
 class Window final : public BandSink {
@@ -44,7 +48,7 @@ class Window final : public BandSink {
   const uint16_t* pixels() const { return pixels_.get(); }
 
  private:
-  class Screen;  ///< SDL's window or the page's canvas.
+  friend class detail::Screen;
 
   int play();
   /// Draws the frame that is due at that time, and then forgets the input's events.
