@@ -98,8 +98,10 @@ MIDGE_INLINE void spin(const Object& object, uint32_t view, midge::MeshInstance&
 
 inline midge::MeshInstance* placeObjects(const Scene& scene, const midge::Asset& asset) {
   auto* instances = reserve<midge::MeshInstance>(scene.objectCount);
-  for (uint32_t i = 0; i < scene.objectCount; ++i)
+  for (uint32_t i = 0; i < scene.objectCount; ++i) {
     place(scene.objects[i], &asset.mesh(scene.objects[i].mesh), &instances[i]);
+    instances[i].setLightmap(asset.lightmap(i));
+  }
   return instances;
 }
 

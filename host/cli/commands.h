@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "bake/bake.h"
 #include "cli/progress.h"
 #include "import/import.h"
 #include "pack/adjust.h"
@@ -51,6 +52,13 @@ struct ViewRequest {
   std::optional<std::pair<int, int>> size;
 };
 
+struct BakeRequest {
+  std::filesystem::path scene;
+  std::filesystem::path folder;
+  BakeOptions options;
+};
+
+void bake(const BakeRequest& request);
 void convert(const ConvertRequest& request);
 void render(const RenderRequest& request);
 /// False if it has printed an error.

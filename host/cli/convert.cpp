@@ -6,6 +6,7 @@
 #include "cli/report.h"
 #include "import/text_reader.h"
 #include "pack/header_text.h"
+#include "scene/baked_scene.h"
 #include "scene/input.h"
 
 namespace midge::host {
@@ -26,8 +27,21 @@ void write(const ConvertRequest& request, std::vector<OutputFile> files) {
   writeFiles(files);
 }
 
-Report pack(const ConvertRequest& request, Model model, bool asHeader, Progress& progress) {
-  PackedModel packed = request.model.packed(std::move(model), progress);
+/// Baked light belongs to meshes exactly as they are, so they do not go through the packer again.
+std::optional<PackedModel> packedIfBaked(const ModelRequest& request) {
+  if (inputKind(request.input) != InputKind::kScene) return std::nullopt;
+  const SceneFile file = readSceneFile(request.input);
+  if (file.bakedLight.empty()) return std::nullopt;
+  if (request.hasOptions || request.moment)
+    throw BadInput("a baked scene takes no model options, as they would change what its light fits");
+  PackedScene scene = packScene(file);
+  PackedModel packed;
+  packed.report.warnings = scene.warnings;
+  packed.asset = bakedAsset(std::move(scene));
+  return packed;
+}
+
+Report store(const ConvertRequest& request, PackedModel packed, bool asHeader, Progress& progress) {
   progress.setStage("writing");
   const std::vector<uint32_t> words = assetWords(std::exchange(packed.asset, {}));
   Report report = reportOn(request.output, headerOf(words));
@@ -113,10 +127,13 @@ void convert(const ConvertRequest& request) {
   }
   if (!asHeader && !request.className.empty()) throw FileError(request.output, "--name is only for a header");
   Progress progress;
-  Model model = request.model.load(progress, request.model.moment);
+  std::optional<PackedModel> packed = asExport ? std::nullopt : packedIfBaked(request.model);
+  Model model = packed ? Model() : request.model.load(progress, request.model.moment);
   const std::string unit = model.declaredUnit;
-  Report report =
-      asExport ? exportTo(request, std::move(model), progress) : pack(request, std::move(model), asHeader, progress);
+  Report report = asExport
+                      ? exportTo(request, std::move(model), progress)
+                      : store(request, packed ? std::move(*packed) : request.model.packed(std::move(model), progress),
+                              asHeader, progress);
   report.declaredUnit = unit;
   progress.finish();
   printWarnings(request.model.input, report.packing->warnings);

@@ -182,6 +182,22 @@ CLI::App* addRender(CLI::App& app, RenderRequest& request) {
   return &command;
 }
 
+CLI::App* addBake(CLI::App& app, BakeRequest& request) {
+  CLI::App& command = *app.add_subcommand("bake", "Work out a scene's light and shadows once, for a board to show");
+  addPath(command, "SCENE", "FILE", request.scene, "A scene file")->required();
+  addPath(command, "-o,--output", "DIR", request.folder, "The folder for scene.json and light.midge")->required();
+  BakeOptions& options = request.options;
+  addParsed(command, "--texels-per-unit", "N", options.texelsPerUnit, between(1e-12F, 1e12F), "a positive number",
+            "How fine the lightmaps are; the default gives the scene about 65,000 texels");
+  addParsed(command, "--samples", "N", options.samples, between(16U, 65536U), "16 to 65536",
+            "Paths traced for each texel; the default is " + std::to_string(options.samples));
+  command.add_flag_callback(
+      "--no-bounce", [&] { options.bounce = false; }, "Leave out the light that surfaces reflect");
+  addParsed(command, "--threads", "N", options.threads, between(1, 1024), "1 to 1024",
+            "The default is one for each core");
+  return &command;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Midge's converter and preview renderer", "midge");
   app.set_version_flag("--version", "midge " MIDGE_VERSION);
@@ -189,17 +205,19 @@ int run(int argc, char** argv) {
   ConvertRequest conversion;
   RenderRequest rendering;
   ViewRequest viewing;
+  BakeRequest baking;
   std::filesystem::path file;
   bool json = false;
   const CLI::App* convertCommand = addConvert(app, conversion);
   const CLI::App* renderCommand = addRender(app, rendering);
   const CLI::App* viewCommand = addView(app, viewing);
+  const CLI::App* bakeCommand = addBake(app, baking);
   CLI::App* infoCommand = app.add_subcommand("info", "Check a .midge file and say what it holds");
   addPath(*infoCommand, "FILE", "FILE", file, "A .midge file")->required();
   infoCommand->add_flag("--json", json, "Print the report as JSON");
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, convert, view, render or info,");
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, convert, view, render, bake or info,");
     if (*renderCommand && rendering.folder.empty() && rendering.turntable.empty()) {
       throw CLI::RequiredError("--output or --turntable");
     }
@@ -212,6 +230,7 @@ int run(int argc, char** argv) {
     if (*convertCommand) blamingFile(conversion.model.input, [&] { convert(conversion); });
     if (*renderCommand) blamingFile(rendering.model.input, [&] { render(rendering); });
     if (*viewCommand && !blamingFile(viewing.model.input, [&] { return view(viewing); })) return kFailed;
+    if (*bakeCommand) blamingFile(baking.scene, [&] { bake(baking); });
     if (*infoCommand) blamingFile(file, [&] { info(file, json); });
     if (!std::cout.flush()) throw FileError("standard output", "cannot be written");
   } catch (const FileError& error) {

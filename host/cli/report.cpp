@@ -42,6 +42,7 @@ void printJson(const Report& report) {
                                                                  {"detailBytes", asset->detailBytes},
                                                                  {"textureBytes", asset->textureBytes},
                                                                  {"placementBytes", asset->placementBytes},
+                                                                 {"lightBytes", asset->lightBytes},
                                                                  {"nodes", asset->nodes},
                                                                  {"bones", asset->bones},
                                                                  {"morphTargets", asset->morphTargets},
@@ -74,24 +75,25 @@ void printJson(const Report& report) {
   std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << "\n";
 }
 
-std::ostream& line(const char* label) { return std::cout << "\n  " << std::left << std::setw(11) << label; }
-
 void printAsset(const AssetSummary& asset) {
-  line("meshes") << asset.meshes << " in " << asset.meshBytes << " bytes, "
-                 << static_cast<double>(asset.meshBytes) / static_cast<double>(asset.storedTriangles) << " a triangle";
+  reportLine("meshes") << asset.meshes << " in " << asset.meshBytes << " bytes, "
+                       << static_cast<double>(asset.meshBytes) / static_cast<double>(asset.storedTriangles)
+                       << " a triangle";
   if (asset.detailLevels != 0)
-    line("levels") << asset.detailLevels << " coarser, in " << asset.detailBytes << " of those";
-  line("textures") << asset.textures.size() << " in " << asset.textureBytes << " bytes";
+    reportLine("levels") << asset.detailLevels << " coarser, in " << asset.detailBytes << " of those";
+  reportLine("textures") << asset.textures.size() << " in " << asset.textureBytes << " bytes";
   for (const Texture& texture : asset.textures) {
-    line("") << texture.width << " x " << texture.height << " " << nameOf(texture.format)
-             << (texture.mipLevels > 1 ? ", mip levels" : "") << (texture.cutOut ? ", cut-out" : "");
+    reportLine("") << texture.width << " x " << texture.height << " " << nameOf(texture.format)
+                   << (texture.mipLevels > 1 ? ", mip levels" : "") << (texture.cutOut ? ", cut-out" : "");
   }
-  line("shown as") << asset.instances << (asset.instances == 1 ? " instance and " : " instances and ")
-                   << asset.placements << " placements in " << asset.placementBytes << " bytes";
+  reportLine("shown as") << asset.instances << (asset.instances == 1 ? " instance and " : " instances and ")
+                         << asset.placements << " placements in " << asset.placementBytes << " bytes";
+  if (asset.lightBytes != 0) reportLine("light") << "baked, in " << asset.lightBytes << " bytes";
   if (asset.rigBytes == 0) return;
-  line("animation") << "nodes " << asset.nodes << ", bones " << asset.bones << ", morph targets " << asset.morphTargets
-                    << ", clips " << asset.clips.size() << ", in " << asset.rigBytes << " bytes";
-  for (const auto& [name, seconds] : asset.clips) line("") << inQuotes(name, 200) << ", " << seconds << " s";
+  reportLine("animation") << "nodes " << asset.nodes << ", bones " << asset.bones << ", morph targets "
+                          << asset.morphTargets << ", clips " << asset.clips.size() << ", in " << asset.rigBytes
+                          << " bytes";
+  for (const auto& [name, seconds] : asset.clips) reportLine("") << inQuotes(name, 200) << ", " << seconds << " s";
 }
 
 void printText(const Report& report) {
@@ -99,27 +101,29 @@ void printText(const Report& report) {
   const Vector3 center = report.bounds.low + size * 0.5F;
   std::cout << std::setprecision(4) << report.file.string() << ": " << report.bytes << " bytes";
   if (!report.className.empty()) std::cout << " of flash, as class " << report.className;
-  line("size") << size.x << " x " << size.y << " x " << size.z << ", centred on (" << center.x << ", " << center.y
-               << ", " << center.z << ")";
+  reportLine("size") << size.x << " x " << size.y << " x " << size.z << ", centred on (" << center.x << ", " << center.y
+                     << ", " << center.z << ")";
   const std::optional<PackReport>& packing = report.packing;
   if (packing) {
-    line("units") << (report.declaredUnit.empty() ? "none declared"
-                                                  : report.declaredUnit + " in the file, read as metres");
+    reportLine("units") << (report.declaredUnit.empty() ? "none declared"
+                                                        : report.declaredUnit + " in the file, read as metres");
   }
-  line("triangles") << report.triangles;
+  reportLine("triangles") << report.triangles;
   if (packing && packing->degenerateTriangles != 0)
     std::cout << "; " << packing->degenerateTriangles << " degenerate dropped";
   if (packing && packing->simplifiedAway != 0) std::cout << "; " << packing->simplifiedAway << " simplified away";
   if (report.asset) printAsset(*report.asset);
   if (packing) {
-    if (packing->bakedImages != 0) line("baked") << packing->bakedImages << " of the images, into colours";
-    line("error") << "no vertex moved more than " << packing->positionError;
+    if (packing->bakedImages != 0) reportLine("baked") << packing->bakedImages << " of the images, into colours";
+    reportLine("error") << "no vertex moved more than " << packing->positionError;
     if (packing->simplifiedAway != 0) std::cout << "; simplifying moved the surface " << packing->simplificationError;
   }
   std::cout << "\n";
 }
 
 }  // namespace
+
+std::ostream& reportLine(const char* label) { return std::cout << "\n  " << std::left << std::setw(11) << label; }
 
 void printReport(const Report& report, bool json) { json ? printJson(report) : printText(report); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,9 @@ struct Report {
 };
 
 /// To standard output.
+/// Starts a line of a report, on standard output.
+std::ostream& reportLine(const char* label);
+
 void printReport(const Report& report, bool json);
 
 /// To standard error.

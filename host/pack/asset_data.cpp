@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "import/limits.h"
+#include "pack/baked_packer.h"
 #include "pack/unpack.h"
 
 namespace midge::host {
@@ -72,6 +73,7 @@ std::vector<uint32_t> frontMatter(const Tables& tables, const std::vector<Instan
                            countOf(tables.sets),
                            countOf(tables.props),
                            {},
+                           0,
                            0};
   std::vector<uint32_t> words;
   append(words, std::vector<AssetHeader>{header});
@@ -114,8 +116,11 @@ std::vector<uint32_t> assetWords(const AssetData& data) {
   std::vector<uint32_t> words = frontMatter(tables, data.instances);
   append(words, body);
   const uint32_t rig = append(words, data.rig);
+  const std::vector<uint32_t> light = bakedWords(data);
+  const uint32_t lightOffset = append(words, light);
   auto& header = *reinterpret_cast<AssetHeader*>(words.data());
   if (!data.rig.empty()) header.rigOffset = rig;
+  if (!light.empty()) header.bakedOffset = lightOffset;
   header.byteSize = 4 * countOf(words);
   header.bounds = shownBounds(header);
   header.checksum = assetChecksum(header);

@@ -30,6 +30,13 @@ struct PackedMesh {
   const MeshHeader& header() const { return *reinterpret_cast<const MeshHeader*>(words.data()); }
 };
 
+/// Owns what a Lightmap views. With no values it stands for none.
+struct PackedLightmap {
+  LightFormat format = LightFormat::kGrey8;
+  uint16_t width = 0;
+  std::vector<uint8_t> values;
+};
+
 /// Owns what a PlacementSet refers to.
 struct PackedPlacements {
   std::vector<Placement> placements;
@@ -37,6 +44,8 @@ struct PackedPlacements {
   std::vector<uint32_t> props;  ///< Indices into the asset's meshes.
   float unitScale = 1;
   Vector3 origin;
+  std::vector<uint32_t> sources;          ///< For each placement, the candidate that it was made from.
+  std::vector<PackedLightmap> lightmaps;  ///< Empty, or one for each placement. Those of a prop differ only in values.
 };
 
 struct AssetData {
@@ -44,7 +53,9 @@ struct AssetData {
   std::vector<PackedMesh> meshes;
   std::vector<InstanceRecord> instances;
   std::vector<PackedPlacements> placementSets;
-  std::vector<uint32_t> rig;  ///< Empty, or a RigHeader and all that follows it.
+  std::vector<uint32_t> rig;              ///< Empty, or a RigHeader and all that follows it.
+  std::vector<PackedLightmap> lightmaps;  ///< Empty, or one for each instance and then any others.
+  std::vector<uint32_t> lightPalette;
 
   /// Gives the texture's index, which is an earlier one's if they are equal.
   uint32_t addTexture(PackedTexture texture);

@@ -17,7 +17,7 @@ class ByteWriter {
   /// Adds zeros up to a multiple of `alignment`, then `count` more, and gives where those start.
   uint32_t reserve(size_t count, size_t alignment = 1) {
     const size_t start = (bytes_.size() + alignment - 1) / alignment * alignment;
-    limits::check(start + count, INT32_MAX, "bytes of animation");
+    limits::check(start + count, INT32_MAX, "bytes of output");
     bytes_.resize(start + count);
     return static_cast<uint32_t>(start);
   }

@@ -59,6 +59,7 @@ void addSets(std::vector<Candidate> candidates, AssetData& asset, Placed& placed
     set.placements.push_back({static_cast<uint8_t>(prop), candidate.yaw, static_cast<int16_t>(units.x),
                               static_cast<int16_t>(units.y), static_cast<int16_t>(units.z), kPlacementVisible,
                               candidate.color});
+    set.sources.push_back(candidate.index);
   }
   if (set.placements.size() < candidates.size()) {
     const int axis = box.longestAxis();
@@ -72,7 +73,7 @@ void addSets(std::vector<Candidate> candidates, AssetData& asset, Placed& placed
   }
   const auto count = static_cast<uint32_t>(set.placements.size());
   set.index.resize(placementIndexSize(count));
-  buildPlacementIndex(set.placements.data(), count, set.index.data());
+  buildPlacementIndex(set.placements.data(), count, set.index.data(), set.sources.data());
   asset.placementSets.push_back(std::move(set));
   for (const Candidate& candidate : candidates) placed.taken[candidate.index] = true;
   placed.error = std::max(placed.error, error);

@@ -142,6 +142,7 @@ Model unpackAsset(const AssetHeader& header) {
   Model model = unpackMeshes(header, shownMeshes(asset, asset.numInstances()));
   if (header.rig() != nullptr)
     model.warnings.emplace_back("its clips and hierarchy were left out; only the source model can give them");
+  if (header.baked() != nullptr) model.warnings.emplace_back(kBakedLightLeftOut);
   return model;
 }
 
@@ -173,6 +174,7 @@ AssetSummary summarize(const AssetHeader& asset) {
       summary.clips.emplace_back(rig->at<char>(rig->clips()[i].name), rig->clips()[i].duration);
     }
   }
+  if (asset.baked() != nullptr) summary.lightBytes = asset.byteSize - asset.bakedOffset;
   summary.instances = asset.instanceCount;
   summary.placementBytes = asset.instanceCount * sizeof(InstanceRecord);
   for (uint32_t i = 0; i < asset.placementSetCount; ++i) {

@@ -25,6 +25,8 @@ std::vector<InstanceRecord> shownInstances(const AssetHeader& asset);
 /// The exact box around them, or a box of no size if there are none.
 Bounds shownBounds(const AssetHeader& asset);
 
+constexpr const char* kBakedLightLeftOut = "its baked light was left out";
+
 /// The finest level of what the asset shows, as a model with no tints.
 Model unpackAsset(const AssetHeader& header);
 
@@ -56,6 +58,7 @@ struct AssetSummary {
   uint32_t morphTargets = 0;
   std::vector<std::pair<std::string, float>> clips;  ///< Names and seconds.
   uint64_t rigBytes = 0;
+  uint64_t lightBytes = 0;
   uint64_t fileBytes = 0;
   Bounds bounds;
 };

@@ -47,6 +47,7 @@ Model posed(Model model, const Moment& moment) {
 
 Model assemble(const SceneFile& scene, const ImportOptions& options) {
   Model whole;
+  if (!scene.bakedLight.empty()) whole.warnings.emplace_back(kBakedLightLeftOut);
   std::vector<std::vector<Occurrence>> parts(scene.meshes.size());
   for (const SceneObject& object : scene.objects) {
     std::vector<Occurrence>& occurrences = parts[object.mesh];

@@ -1,9 +1,11 @@
 #include "scene/packed_scene.h"
 
 #include <map>
+#include <utility>
 
 #include "pack/pack.h"
 #include "pack/unpack.h"
+#include "scene/baked_scene.h"
 #include "scene/framing.h"
 #include "scene/input.h"
 
@@ -35,13 +37,10 @@ std::vector<uint32_t> addMesh(const SceneMesh& source, PackedScene& scene) {
   return meshes;
 }
 
-InstanceRecord instanceOf(const SceneObject& object) {
-  return {object.mesh, object.position, Quaternion::fromEuler(object.pitch, object.yaw, object.roll), object.scale,
-          object.color};
-}
-
 /// A placement set has one choice of effects, so each choice has sets of its own.
-void addObjects(const std::vector<SceneObject>& objects, PackedScene& scene) {
+void placeStillObjects(PackedScene& scene) {
+  const std::vector<SceneObject> objects = std::exchange(scene.objects, {});
+  std::vector<PackedLightmap> lightmaps = std::exchange(scene.asset.lightmaps, {});
   std::map<decltype(ObjectEffects().key()), std::vector<size_t>> groups;
   for (size_t i = 0; i < objects.size(); ++i) {
     if (objects[i].spin == 0) groups[objects[i].effects.key()].push_back(i);
@@ -52,14 +51,25 @@ void addObjects(const std::vector<SceneObject>& objects, PackedScene& scene) {
     for (const size_t i : group) still.push_back(instanceOf(objects[i]));
     const Placed placed = placeRepeats(still, PlacementFit::kExact, scene.asset);
     for (size_t i = 0; i < group.size(); ++i) isPlaced[group[i]] = placed.taken[i];
+    for (size_t i = scene.setEffects.size(); i < scene.asset.placementSets.size() && !lightmaps.empty(); ++i) {
+      PackedPlacements& set = scene.asset.placementSets[i];
+      for (const uint32_t source : set.sources) set.lightmaps.push_back(std::move(lightmaps[group[source]]));
+    }
     scene.setEffects.resize(scene.asset.placementSets.size(), objects[group[0]].effects);
   }
   for (size_t i = 0; i < objects.size(); ++i) {
-    if (!isPlaced[i]) scene.objects.push_back(objects[i]);
+    if (isPlaced[i]) continue;
+    scene.objects.push_back(objects[i]);
+    if (!lightmaps.empty()) scene.asset.lightmaps.push_back(std::move(lightmaps[i]));
   }
 }
 
 }  // namespace
+
+InstanceRecord instanceOf(const SceneObject& object) {
+  return {object.mesh, object.position, Quaternion::fromEuler(object.pitch, object.yaw, object.roll), object.scale,
+          object.color};
+}
 
 Bounds boundsOf(const PackedScene& scene) {
   AssetData whole = scene.asset;
@@ -67,20 +77,25 @@ Bounds boundsOf(const PackedScene& scene) {
   return headerOf(assetWords(whole)).bounds;
 }
 
-PackedScene packScene(const SceneFile& file) {
+PackedScene packMeshes(const SceneFile& file) {
   PackedScene scene{file, {}, {}, {}};
   std::vector<std::vector<uint32_t>> meshes;
   meshes.reserve(file.meshes.size());
   for (const SceneMesh& mesh : file.meshes) meshes.push_back(addMesh(mesh, scene));
 
-  std::vector<SceneObject> objects;
   for (SceneObject object : file.objects) {
     for (const uint32_t mesh : meshes[object.mesh]) {
       object.mesh = mesh;
-      objects.push_back(object);
+      scene.objects.push_back(object);
     }
   }
-  addObjects(objects, scene);
+  return scene;
+}
+
+PackedScene packScene(const SceneFile& file) {
+  PackedScene scene = packMeshes(file);
+  if (!file.bakedLight.empty()) applyBakedLight(scene);
+  placeStillObjects(scene);
   scene.skyFaces = packSkyFaces(file.effects);
   if (file.views.empty()) scene.file.views.push_back(framingCamera(boundsOf(scene), file.width, file.height));
   return scene;

@@ -9,8 +9,8 @@
 
 namespace midge::host {
 
-/// A frame is `asset` drawn whole, and each of `objects` as a MeshInstance. Firmware gets the asset from
-/// `headerText(assetWords(asset), name)`.
+/// A frame is `asset` drawn whole, and each of `objects` as a MeshInstance, with the asset's lightmap of its number.
+/// Firmware gets the asset from `headerText(assetWords(asset), name)`.
 struct PackedScene {
   SceneFile file;  ///< For the size, background, light and views, of which there is at least one.
   /// Every mesh, with its shading and textures built in, and the still, repeated objects as placements.
@@ -21,6 +21,9 @@ struct PackedScene {
   std::vector<SkyFace> skyFaces{};
 };
 
+/// Only the first step of `packScene`: all the objects are in `objects`, and none has baked light.
+PackedScene packMeshes(const SceneFile& file);
+InstanceRecord instanceOf(const SceneObject& object);
 /// Around everything, as it stands in the first view.
 Bounds boundsOf(const PackedScene& scene);
 

@@ -104,7 +104,12 @@ void readScene(const Value& root, SceneFile& scene) {
     value->fail("this program reads only version " + std::to_string(kSceneVersion));
   }
   root.allowKeys({"version", "size", "background", "lens", "light", "detailError", "meshes", "objects", "views",
-                  "shadowPlanes", "blobShadows", "fog", "sky", "smoothEdges"});
+                  "shadowPlanes", "blobShadows", "fog", "sky", "smoothEdges", "bakedLight"});
+  if (const auto baked = root.find("bakedLight")) {
+    baked->allowKeys({"file", "fingerprint"});
+    scene.bakedLight = baked->required("file").file(scene.path);
+    scene.bakeFingerprint = baked->required("fingerprint").text();
+  }
   if (const auto value = root.find("size")) {
     scene.width = value->numbers(2)[0].whole(1, RendererConfig::kMaxSide);
     scene.height = value->numbers(2)[1].whole(1, RendererConfig::kMaxSide);
@@ -148,7 +153,29 @@ nlohmann::json parse(const std::string& text) {
   }
 }
 
+/// Rewrites each string that names a file beside the scene, so that it does from `folder`.
+void movePaths(nlohmann::json& json, const std::filesystem::path& scene, const std::filesystem::path& folder) {
+  for (const auto& [key, value] : json.items()) {
+    if (value.is_structured()) movePaths(value, scene, folder);
+    if (!value.is_string() || key == "name" || key == "mesh" || key == "clip") continue;
+    const auto file = findSideFile(scene, value.get<std::string>());
+    if (!file || !file->has_extension()) continue;
+    // Only the folder is resolved, as a link's own name may be the mesh's.
+    const std::filesystem::path way =
+        std::filesystem::proximate(std::filesystem::absolute(*file).parent_path(), std::filesystem::absolute(folder));
+    value = (way / file->filename()).lexically_normal().generic_string();
+  }
+}
+
 }  // namespace
+
+std::string withBakedLight(const std::filesystem::path& path, const std::filesystem::path& folder,
+                           const std::string& file, const std::string& fingerprint) {
+  nlohmann::json json = parse(readText(path));
+  movePaths(json, path, folder);
+  json["bakedLight"] = {{"file", file}, {"fingerprint", fingerprint}};
+  return json.dump(1) + "\n";
+}
 
 std::optional<Shading> shadingNamed(std::string_view name) {
   const std::string lower = lowerCase(name);

@@ -55,6 +55,8 @@ struct SceneFile {
   std::vector<SceneMesh> meshes;
   std::vector<SceneObject> objects;  ///< `mesh` is an index into `meshes`.
   std::vector<Camera> views;         ///< Each has the scene's lens. Empty if the file has none.
+  std::filesystem::path bakedLight;  ///< Empty unless `midge bake` made the scene; see baked_scene.h.
+  std::string bakeFingerprint;
 };
 
 /// "flat", "smooth" or "unlit", in either letter case.
@@ -62,5 +64,9 @@ std::optional<Shading> shadingNamed(std::string_view name);
 
 /// Throws FileError, naming the key at fault.
 SceneFile readSceneFile(const std::filesystem::path& path);
+
+/// The text of a sound scene file as it should be in another folder, and with this `bakedLight`.
+std::string withBakedLight(const std::filesystem::path& path, const std::filesystem::path& folder,
+                           const std::string& file, const std::string& fingerprint);
 
 }  // namespace midge::host

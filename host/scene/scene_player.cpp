@@ -13,6 +13,7 @@ ScenePlayer::ScenePlayer(SceneFile file, std::vector<uint32_t> words)
 ScenePlayer::ScenePlayer(const PackedScene& scene) : ScenePlayer(scene.file, assetWords(scene.asset)) {
   objects_ = scene.objects;
   for (const SceneObject& object : objects_) object.pose(instances_.emplace_back(asset_.mesh(object.mesh)));
+  for (uint32_t i = 0; i < instances_.size(); ++i) instances_[i].setLightmap(asset_.lightmap(i));
   for (uint32_t i = 0; i < asset_.numPlacementSets(); ++i)
     scene.setEffects[i].apply(sets_.emplace_back(asset_.placementSet(i)));
   skyFaces_ = scene.skyFaces;

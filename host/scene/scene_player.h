@@ -18,6 +18,9 @@ class ScenePlayer {
   /// Its views, light and background may be changed between frames.
   SceneFile& file() { return file_; }
 
+  /// What shows one of the packed scene's `objects`.
+  const MeshInstance& instance(size_t object) const { return instances_[object]; }
+
   /// Plays the asset's clips. From the first call on, `submit` shows its pose.
   Animator& animator() { return animator_ ? *animator_ : animator_.emplace(asset_); }
 

@@ -5,8 +5,9 @@ namespace {
 
 bool isIdentity(const Quaternion& q) { return q.x == 0 && q.y == 0 && q.z == 0 && q.w != 0; }
 
-MeshInstance posed(const Mesh& mesh, const InstanceRecord& record, const AssetPose& pose) {
+MeshInstance posed(const Mesh& mesh, const InstanceRecord& record, const AssetPose& pose, const Lightmap* lightmap) {
   MeshInstance instance(mesh);
+  instance.setLightmap(lightmap);
   Vector3 offset = record.position * pose.scale;
   if (!isIdentity(pose.rotation)) offset = Matrix3::fromRotation(pose.rotation) * offset;
   instance.setPosition(pose.position + offset);
@@ -39,7 +40,7 @@ void Asset::bindTrusted(const void* bytes, const Parts& parts, const Painters& p
 
 MeshInstance Asset::instance(uint32_t index, const AssetPose& pose) const {
   const InstanceRecord& record = header_->instances()[index];
-  return posed(mesh(record.mesh), record, pose);
+  return posed(mesh(record.mesh), record, pose, lightmap(index));
 }
 
 PlacementSet Asset::placementSet(uint32_t index) const {
@@ -52,6 +53,10 @@ PlacementSet Asset::placementSet(uint32_t index) const {
   set.unitScale = record.unitScale;
   set.origin = record.origin;
   set.index = header_->at<PlacementNode>(record.indexOffset);
+  if (parts_.lightmaps != nullptr) {
+    set.lightOffsets = header_->baked()->at<uint32_t>(header_->baked()->setOffsets()[index]);
+    if (set.lightOffsets != nullptr) set.lightmaps = parts_.lightmaps + record.firstProp;
+  }
   return set;
 }
 
@@ -76,8 +81,10 @@ void Asset::drawPlacements(Renderer& renderer, const AssetPose& pose) const {
     for (uint32_t j = 0; j < set.count; ++j) {
       const Placement& placement = set.placements[j];
       if ((placement.flags & kPlacementVisible) == 0) continue;
-      renderer.draw(
-          posed(*set.props[placement.prop], instanceOf(*header_, header_->placementSets()[i], placement), pose));
+      // It names no painters unless the asset has baked light.
+      const Lightmap own = set.lightmaps != nullptr ? set.lightmapOf(j) : Lightmap{nullptr, nullptr, nullptr};
+      renderer.draw(posed(*set.props[placement.prop], instanceOf(*header_, header_->placementSets()[i], placement),
+                          pose, own.values != nullptr ? &own : nullptr));
     }
   }
 }

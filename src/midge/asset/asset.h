@@ -31,7 +31,7 @@ class Asset {
   ~Asset() = default;
 
   /// Validates a .midge file and uses it in place, so the bytes must outlive the asset. `size` may be more than the
-  /// file's, as a partition's is. It allocates only a Mesh for each mesh and a Texture for each texture.
+  /// file's, as a partition's is. It allocates only a Mesh, a Texture or a Lightmap for each that it has.
   Status load(const void* bytes, size_t size);
   /// Why the asset has no content, if it has none.
   Status status() const { return status_; }
@@ -51,6 +51,12 @@ class Asset {
   const Mesh& mesh(uint32_t index = 0) const { return parts_.meshes[index]; }
   MeshInstance instance(uint32_t index, const AssetPose& pose = {}) const;
   PlacementSet placementSet(uint32_t index) const;
+  /// An instance's baked light, or null if it has none.
+  const Lightmap* lightmap(uint32_t index) const {
+    if (parts_.lightmaps == nullptr) return nullptr;
+    const Lightmap& own = parts_.lightmaps[header_->propCount + index];
+    return own.values != nullptr ? &own : nullptr;
+  }
   /// The stored records. It needs an asset whose status is good.
   const AssetHeader& header() const { return *header_; }
 
@@ -60,6 +66,7 @@ class Asset {
     Mesh* meshes = nullptr;
     const Mesh** props = nullptr;
     Texture* textures = nullptr;
+    const Lightmap* lightmaps = nullptr;
   };
   /// The span code for each TexelFormat, or null where no texture has that format.
   struct Painters {
@@ -68,6 +75,8 @@ class Asset {
   };
 
   void bindTrusted(const void* bytes, const Parts& parts, const Painters& painters);
+  /// For an asset that has baked light, after `bindTrusted`.
+  void bindLightmaps(Lightmap* room);
   void drawInstances(Renderer& renderer, const AssetPose& pose) const;
   void drawPlacements(Renderer& renderer, const AssetPose& pose) const;
 
@@ -85,6 +94,7 @@ class Asset {
   std::unique_ptr<Mesh[]> ownedMeshes_;
   std::unique_ptr<const Mesh*[]> ownedProps_;
   std::unique_ptr<Texture[]> ownedTextures_;
+  std::unique_ptr<Lightmap[]> ownedLightmaps_;
 };
 
 /// The base of the class in a generated header. It uses no heap, and links no validation.
@@ -107,6 +117,18 @@ class EmbeddedAsset : public Asset {
   Mesh meshes_[kMeshes];
   const Mesh* props_[kProps > 0 ? kProps : 1] = {};
   Texture textures_[kTextures > 0 ? kTextures : 1];
+};
+
+/// The same with baked light.
+template <class Embedded, uint32_t kLightmaps>
+class WithBakedLight : public Embedded {
+ protected:
+  WithBakedLight(const uint32_t* words, const typename Embedded::Painters& painters) : Embedded(words, painters) {
+    this->bindLightmaps(lightmaps_);
+  }
+
+ private:
+  Lightmap lightmaps_[kLightmaps];
 };
 
 }  // namespace midge

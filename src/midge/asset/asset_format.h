@@ -1,13 +1,15 @@
 // A .midge file: one relocatable, little-endian block whose address is a multiple of 4.
 // docs/asset-format.md is its specification.
 //
-//   AssetHeader | TextureRecord × n | MeshRecord × n | InstanceRecord × n | PlacementRecord × n | props | data | rig
+//   AssetHeader | TextureRecord × n | MeshRecord × n | InstanceRecord × n | PlacementRecord × n | props | data | rig |
+//   light
 //
 // Offsets count bytes from the start of the block, and are multiples of 4.
 #pragma once
 
 #include <cstdint>
 
+#include "midge/asset/baked_format.h"
 #include "midge/asset/rig_format.h"
 #include "midge/math/color.h"
 #include "midge/math/quaternion.h"
@@ -74,8 +76,9 @@ struct AssetHeader {
   uint32_t instanceCount;
   uint32_t placementSetCount;
   uint32_t propCount;
-  Bounds bounds;       ///< Around everything that the asset shows.
-  uint32_t rigOffset;  ///< Zero if it has no clips or hierarchy.
+  Bounds bounds;         ///< Around everything that the asset shows.
+  uint32_t rigOffset;    ///< Zero if it has no clips or hierarchy.
+  uint32_t bakedOffset;  ///< Zero if it has no baked light.
 
   const TextureRecord* textures() const { return reinterpret_cast<const TextureRecord*>(this + 1); }
   const MeshRecord* meshes() const { return reinterpret_cast<const MeshRecord*>(textures() + textureCount); }
@@ -86,6 +89,7 @@ struct AssetHeader {
   /// Each prop's mesh.
   const uint32_t* props() const { return reinterpret_cast<const uint32_t*>(placementSets() + placementSetCount); }
   const RigHeader* rig() const { return rigOffset != 0 ? at<RigHeader>(rigOffset) : nullptr; }
+  const BakedHeader* baked() const { return bakedOffset != 0 ? at<BakedHeader>(bakedOffset) : nullptr; }
   template <class T>
   const T* at(uint32_t offset) const {
     return reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(this) + offset);
@@ -133,7 +137,7 @@ void forEachPlaced(const AssetHeader& asset, const Visit& visit) {
   }
 }
 
-static_assert(sizeof(AssetHeader) == 64 && sizeof(TextureRecord) == 20 && sizeof(MeshRecord) == 20 &&
+static_assert(sizeof(AssetHeader) == 68 && sizeof(TextureRecord) == 20 && sizeof(MeshRecord) == 20 &&
               sizeof(InstanceRecord) == 48 && sizeof(PlacementRecord) == 36);
 
 }  // namespace midge

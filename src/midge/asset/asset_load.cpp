@@ -100,6 +100,7 @@ Status checkRecords(const AssetHeader& asset) {
   for (uint32_t i = 0; i < asset.propCount; ++i) {
     if (asset.props()[i] >= asset.meshCount) return kCorrupted;
   }
+  MIDGE_TRY(validateBakedLight(asset));
   return validateRig(asset);
 }
 
@@ -119,14 +120,16 @@ Status Asset::validateAndBind(const void* bytes, size_t size) {
   if (const Status status = checkHeader(bytes, size); !status) return status;
   const auto& asset = *static_cast<const AssetHeader*>(bytes);
   if (const Status status = checkRecords(asset); !status) return status;
-  if (!allocate(ownedMeshes_, asset.meshCount) || !allocate(ownedProps_, asset.propCount) ||
-      !allocate(ownedTextures_, asset.textureCount)) {
-    return {Error::kOutOfMemory,
-            asset.meshCount * sizeof(Mesh) + asset.propCount * sizeof(void*) + asset.textureCount * sizeof(Texture)};
+  const uint32_t lightmaps = asset.baked() != nullptr ? asset.baked()->recordCount() : 0;
+  if (!allocate(ownedLightmaps_, lightmaps) || !allocate(ownedMeshes_, asset.meshCount) ||
+      !allocate(ownedProps_, asset.propCount) || !allocate(ownedTextures_, asset.textureCount)) {
+    return {Error::kOutOfMemory, asset.meshCount * sizeof(Mesh) + asset.propCount * sizeof(void*) +
+                                     asset.textureCount * sizeof(Texture) + lightmaps * sizeof(Lightmap)};
   }
   drawsPlacements_ = &Asset::drawPlacements;
   bindTrusted(bytes, {ownedMeshes_.get(), ownedProps_.get(), ownedTextures_.get()},
               {{&detail::kRgb565Painters, &detail::kPalette8Painters, &detail::kPalette4Painters}});
+  if (lightmaps != 0) bindLightmaps(ownedLightmaps_.get());
   return {};
 }
 

@@ -90,6 +90,10 @@ const char* Status::message() const {
       return "a texture has no texels, or a side that is not a power of two up to 4096";
     case Error::kTextureWithoutUVs:
       return "a mesh has a texture but no UVs";
+    case Error::kBadLightmap:
+      return "a lightmap has no values or palette, a side outside 2 to 1024, or not one value for each vertex";
+    case Error::kLightmapWithoutUVs:
+      return "an object has a lightmap but its mesh has no second UV set";
     case Error::kBadPropIndex:
       return "a placement refers to a prop that its set does not have";
     case Error::kBadPlacementSet:

@@ -54,6 +54,8 @@ enum class Error : uint8_t {
   kTooManyLights,
   kBadTexture,
   kTextureWithoutUVs,
+  kBadLightmap,
+  kLightmapWithoutUVs,
   kBadPropIndex,
   kBadPlacementSet,
   kRendererMemoryTooSmall,

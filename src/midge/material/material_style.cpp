@@ -12,30 +12,6 @@ namespace {
 
 constexpr Material kPlainMaterial;
 
-SurfaceLook lookOf(const Pose& pose, const SubMesh& part, const Material& material) {
-  const Mesh& mesh = *pose.mesh;
-  SurfaceLook look(mesh, part, material.shading(SurfaceLook::shadingOf(mesh, part)));
-  look.color = material.color(look.color) * pose.color;
-  look.texture = material.wireframe() ? nullptr : material.texture(look.texture);
-  look.twoSided = look.twoSided || material.twoSided();
-  look.hasColors = look.hasColors && material.vertexColors();
-  if ((pose.flags & Pose::kUnlit) != 0 || material.isMatcap() || material.wireframe()) look.shading = Shading::kUnlit;
-  return look;
-}
-
-/// Whether the plain painters sample and cover as the surface should.
-bool hasPlainPixels(const Surface& surface) {
-  const Material& material = *surface.material;
-  const SurfaceLook& look = surface.look;
-  if (material.blendedFinish() != nullptr || material.depthBias() != 0) return false;
-  const bool varies = look.texture != nullptr || look.hasColors || look.shading == Shading::kSmooth;
-  if (varies && (material.dithering() || surface.lighting->dithers())) return false;
-  if (look.shading != Shading::kUnlit && material.shininess() != 0) return false;
-  return look.texture == nullptr ||
-         (!material.isMatcap() && material.wrap(0) == Wrap::kRepeat && material.wrap(1) == Wrap::kRepeat &&
-          material.filter() == Filter::kNearest && look.texture->mipLevels == 1);
-}
-
 Status dressInstance(Submissions& submissions, const MeshInstance& instance, Pose& pose) {
   auto* style = submissions.make<MaterialStyle>(0);
   return style != nullptr ? style->dress(submissions, instance, pose) : Status{};
@@ -49,6 +25,25 @@ Status dressField(Submissions& submissions, PropField& field) {
 }  // namespace
 
 const Dresser kMaterialDresser = {dressInstance, dressField};
+
+SurfaceLook MaterialStyle::lookOf(const Pose& pose, const SubMesh& part, const Material& material) {
+  const Mesh& mesh = *pose.mesh;
+  SurfaceLook look(mesh, part, material.shading(SurfaceLook::shadingOf(mesh, part)));
+  look.color = material.color(look.color) * pose.color;
+  look.texture = material.wireframe() ? nullptr : material.texture(look.texture);
+  look.twoSided = look.twoSided || material.twoSided();
+  look.hasColors = look.hasColors && material.vertexColors();
+  if ((pose.flags & Pose::kUnlit) != 0 || material.isMatcap() || material.wireframe()) look.shading = Shading::kUnlit;
+  return look;
+}
+
+bool MaterialStyle::isPlain(const Material& material, const SurfaceLook& look) {
+  if (material.blendedFinish() != nullptr || material.depthBias() != 0) return false;
+  if (look.shading != Shading::kUnlit && material.shininess() != 0) return false;
+  return look.texture == nullptr ||
+         (!material.isMatcap() && material.wrap(0) == Wrap::kRepeat && material.wrap(1) == Wrap::kRepeat &&
+          material.filter() == Filter::kNearest && look.texture->mipLevels == 1);
+}
 
 void MaterialStyle::start(Submissions& submissions) {
   lighting_ = Lighting::of(submissions);
@@ -148,7 +143,9 @@ void MaterialStyle::paintWith(Surface& surface, Canvas& canvas) {
 void MaterialStyle::bind(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const {
   Surface& surface = bindSurface(canvas, pose, part, chunk);
   const SurfaceLook& look = surface.look;
-  if (!hasPlainPixels(surface)) return paintWith(surface, canvas);
+  const bool varies = look.texture != nullptr || look.hasColors || look.shading == Shading::kSmooth;
+  if (!isPlain(*surface.material, look) || (varies && (surface.material->dithering() || lighting_->dithers())))
+    return paintWith(surface, canvas);
 
   const bool isUnlit = look.shading == Shading::kUnlit;
   const bool isPlainlyLit = isUnlit || !lighting_->isMoreThanSun(surface.lamps);

@@ -16,6 +16,11 @@ class MaterialStyle : public Style {
   void bind(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const override;
 
  protected:
+  const Material& materialOf(const Mesh& mesh, const Mesh& finest, uint32_t subMesh) const;
+  const Mesh& finestOf(uint32_t part) const;
+  static SurfaceLook lookOf(const Pose& pose, const SubMesh& part, const Material& material);
+  /// Whether painters that know nothing of materials sample and cover as it should, dithering apart.
+  static bool isPlain(const Material& material, const SurfaceLook& look);
   /// The first half of `bind`: views the chunk and fills in all that `Surface::prepare` needs.
   Surface& bindSurface(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const;
   /// The second half, for when the plain painters will not do.
@@ -24,8 +29,6 @@ class MaterialStyle : public Style {
  private:
   void start(Submissions& submissions);
   Status check(Submissions& submissions, const void* submitted, const Mesh& mesh, const Mesh& finest) const;
-  const Material& materialOf(const Mesh& mesh, const Mesh& finest, uint32_t subMesh) const;
-  const Mesh& finestOf(uint32_t part) const;
 
   const Lighting* lighting_;
   Surface* surfaces_;

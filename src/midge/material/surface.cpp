@@ -13,11 +13,7 @@ constexpr int32_t stepsOf(int channel) { return channel == 1 ? 63 : 31; }
 constexpr int32_t channelOf(Color color, int i) { return i == 0 ? color.r : i == 1 ? color.g : color.b; }
 
 /// Whether it is too small on the screen for light between its corners to matter.
-MIDGE_INLINE bool isTiny(const SmallTriangle& triangle) {
-  const auto& v = triangle.corners;
-  return (magnitude(v[1].x - v[0].x) | magnitude(v[2].x - v[0].x) | magnitude(v[1].y - v[0].y) |
-          magnitude(v[2].y - v[0].y)) < 4 * 16;
-}
+MIDGE_INLINE bool isTiny(const SmallTriangle& triangle) { return spanOf(triangle.corners) < 4 * 16; }
 MIDGE_INLINE bool isTiny(const WideTriangle& /*triangle*/) { return false; }
 
 /// The least whole repeats that wrap as `origin` does, for UVs that span `repeats` from it.
@@ -38,6 +34,7 @@ void Surface::prepare() {
   opacity = own.blend() != Blend::kOpaque ? own.opacity() + (own.opacity() >> 7U) : 256;
   knotLight = shininess_ != 0 ? own.glossyKnots() : nullptr;
   lampDetail = isLit ? lighting->detailOf(lamps, space.exponent()) : INT32_MAX;
+  relightCorner = nullptr;
   normalFace_ = UINT32_MAX;
   isLit_[0] = isLit_[1] = 0;
   for (int i = 0; i < 3; ++i) {
@@ -165,7 +162,7 @@ void Surface::paint(Paint& paint, const Triangle& triangle) {
   Surface& surface = *static_cast<Surface*>(paint.context);
   const NamedFace face(triangle);
   constexpr bool kIsSmall = std::is_same_v<Triangle, SmallTriangle>;
-  const KnotLight* light = surface.knotLight;
+  const KnotLight* light = surface.relightCorner != nullptr && isTiny(triangle) ? nullptr : surface.knotLight;
   if (light == nullptr && surface.lampDetail != INT32_MAX && !isTiny(triangle) &&
       surface.sizeOf(face) > surface.lampDetail)
     light = &kLampKnots;
@@ -175,6 +172,7 @@ void Surface::paint(Paint& paint, const Triangle& triangle) {
   for (int corner = 0; corner < 3; ++corner) {
     Shine shine;
     surface.lightCorner(face, corner, shine);
+    if (surface.relightCorner != nullptr) surface.relightCorner(surface, face.vertices[corner], shine);
     surface.toValues(shine, surface.colorOf(face.vertices[corner]), values[corner]);
     if (surface.look.texture != nullptr) surface.uvOf(face, corner, values[corner]);
   }

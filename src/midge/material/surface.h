@@ -41,7 +41,7 @@ struct Finish {
 
 /// Light that changes too quickly across a face to be taken at its corners. It is worked out at knots along each row.
 struct KnotLight {
-  static constexpr int kMaxValues = 6;
+  static constexpr int kMaxValues = 8;
   struct Knot {
     int32_t values[kMaxValues];
     Shine shine;
@@ -80,6 +80,8 @@ class Surface {
   // These may be changed after `prepare`.
   const KnotLight* knotLight;  ///< If not null, it lights every face.
   const void* knotContext;
+  /// If not null, it changes the light at each corner. Tiny faces then need no knots.
+  void (*relightCorner)(const Surface& surface, uint32_t vertex, Shine& shine);
 
   const SurfaceShader* shader;
   mutable TexelSampler sampler;

@@ -8,6 +8,7 @@
 #include "midge/base/status.h"
 #include "midge/mesh/chunk_source.h"
 #include "midge/mesh/encoder.h"
+#include "midge/mesh/lightmap.h"
 #include "midge/mesh/material.h"
 
 namespace midge {
@@ -28,8 +29,6 @@ struct Face16 {
   uint16_t v1 = 0;
   uint16_t v2 = 0;
 };
-
-constexpr uint32_t kMaxLightmapSide = 1024;
 
 /// For Mesh::addLightmapUVs.
 struct LightmapLayout {

@@ -25,6 +25,14 @@ class PerspectiveValues {
     return origin_[i] + gain(i, weightB, weightC);
   }
 
+  /// The same to within eight, at less cost.
+  MIDGE_INLINE uint32_t roughlyAt(int i, const PerspectiveMap::Ratios& weights) const {
+    const auto part = [&](int side) MIDGE_INLINE_LAMBDA {
+      return wrapping(highProduct(rises_[i][side], opaque(shiftLeft(weights.uv[side], 4))));
+    };
+    return origin_[i] + (part(0) + part(1)) * 4;
+  }
+
   PerspectiveMap map;
 
  private:

@@ -53,6 +53,12 @@ struct TexelGrid {
   uint32_t rowShift;
   uint32_t width;
 
+  /// Along a side of one texel the coordinate must be held at zero, as no shift can drop all of its bits.
+  MIDGE_INLINE static TexelGrid of(uint32_t width, uint32_t height) {
+    const auto shiftFor = [](uint32_t side) { return wrapping(33 - bitWidth(side)) & 31U; };
+    return {shiftFor(width), shiftFor(height), width};
+  }
+
   template <class Value>
   MIDGE_INLINE Value index(Value u, Value v) const {
     return (v >> rowShift) * width + (u >> columnShift);

@@ -20,6 +20,12 @@ struct Varyings {
 /// Moves a depth plane towards the eye, as far as the range allows. `nearest` and `farthest` are the corners' depths.
 ValuePlane biased(const ValuePlane& depth, int32_t nearest, int32_t farthest, int32_t steps);
 
+/// About how many sixteenths of a pixel a triangle reaches; it is below a power of two only if that is.
+MIDGE_INLINE int32_t spanOf(const ScreenVertex (&v)[3]) {
+  return magnitude(v[1].x - v[0].x) | magnitude(v[2].x - v[0].x) | magnitude(v[1].y - v[0].y) |
+         magnitude(v[2].y - v[0].y);
+}
+
 /// Whether affine mapping would move a value by more than about half a pixel.
 MIDGE_INLINE bool needsPerspective(const ScreenVertex (&v)[3]) {
   const auto size = [](int32_t value) MIDGE_INLINE_LAMBDA { return value ^ value >> 31; };

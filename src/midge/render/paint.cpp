@@ -81,10 +81,8 @@ MIDGE_NOINLINE void fillRamp(Paint& paint) {
 
 MIDGE_NOINLINE void bindTexture(Paint& paint, const MeshHeader& header) {
   const Texture& texture = *paint.texture;
-  // Along a side of one texel the coordinate is held at zero, as no shift can drop all of its bits.
-  const auto shiftFor = [](uint32_t side) { return wrapping(33 - bitWidth(side)) & 31U; };
   const auto scaleFor = [&header](uint32_t side) { return side > 1 ? 0x1'0000U >> header.uvFractionBits : 0; };
-  paint.grid = {shiftFor(texture.width), shiftFor(texture.height), texture.width};
+  paint.grid = TexelGrid::of(texture.width, texture.height);
   paint.uvScale[0] = scaleFor(texture.width);
   paint.uvScale[1] = scaleFor(texture.height);
   paint.uvFractionBits = header.uvFractionBits;

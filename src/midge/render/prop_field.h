@@ -30,6 +30,7 @@ class PropField {
   void setLevel(uint32_t index, const Mesh* mesh, const View& view);
   /// Makes `index` give way to `coarser` from a distance on.
   void linkLevels(uint32_t index, uint32_t coarser, float distance);
+  void keepFinest(uint32_t prop) { levels()[prop].coarserFromW = INT32_MAX; }
 
   const PlacementSet& placements() const { return set_; }
   /// Its props' detail levels, whose meshes are null if they cannot be drawn.

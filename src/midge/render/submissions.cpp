@@ -121,7 +121,8 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   }
   if (!isInView && culling.frustum && !castsShadow) return {};
 
-  if (mesh->coarser() != nullptr) {
+  // Baked light fits only the finest level.
+  if (mesh->coarser() != nullptr && instance.lightmap() == nullptr) {
     const float allowed = view.errorAllowed(detailError_, center.z - radius) / stretch;
     for (int depth = 0; depth < kMaxDetailLevels && mesh->coarser() != nullptr && mesh->coarserError() <= allowed;
          ++depth)
@@ -208,6 +209,7 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     }
   }
   field.levelCount = levels;
+  if (set.lightmaps != nullptr && props != 0) own = set.lightmaps->dresser;
   if (const Status status = own != nullptr ? own->dressField(*this, field) : Status{}; !status) {
     recordOf(&field).kind = Record::kOther;
     return status;

@@ -81,6 +81,7 @@ class Submissions {
     kSurfaces,
     kLines,
     kShaderWork,
+    kBakedChunks,
     kSingles
   };
   /// For their owners to keep them in. They mean nothing before `isFirstUse`.

@@ -60,6 +60,10 @@ struct PlacementSet {
   /// Optional: `placementIndexSize(count)` nodes from `buildPlacementIndex`. Without it a frame tests every placement.
   const PlacementNode* index = nullptr;
   const Materials* materials = nullptr;  ///< Optional: in place of each prop's own.
+  /// Optional: baked light, one for each prop. A prop whose `values` are null is lit by the frame.
+  const Lightmap* lightmaps = nullptr;
+  /// With those, optionally one for each placement: how many bytes its own values lie past its prop's.
+  const uint32_t* lightOffsets = nullptr;
   detail::PlacementEffects effects{};
 
   // As MeshInstance's, for the placements that have any of the bits of `which` in their flags: by default, all.
@@ -81,6 +85,13 @@ struct PlacementSet {
   constexpr bool isEmissive(const Placement& placement) const { return (placement.flags & effects.emissiveFlags) != 0; }
   constexpr bool castsShadows(const Placement& placement) const {
     return effects.castsShadows && !hasBlobShadow(placement);
+  }
+
+  /// With `lightmaps`, that of one placement.
+  Lightmap lightmapOf(uint32_t placement) const {
+    Lightmap own = lightmaps[placements[placement].prop];
+    if (own.values != nullptr && lightOffsets != nullptr) own.values += lightOffsets[placement];
+    return own;
   }
 };
 

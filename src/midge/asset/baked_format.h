@@ -1,0 +1,54 @@
+// An asset's baked light. docs/asset-format.md is its specification.
+//
+//   BakedHeader | LightmapRecord × (propCount + objectCount) | uint32_t × placementSetCount | data
+//
+// Offsets count bytes from the start of the BakedHeader.
+#pragma once
+
+#include <cstdint>
+
+#include "midge/base/status.h"
+#include "midge/mesh/lightmap.h"
+
+namespace midge {
+
+struct AssetHeader;
+
+struct LightmapRecord {
+  uint32_t offset;
+  uint32_t count;  ///< Zero if the frame's light is to be used.
+  uint16_t width;
+  LightFormat format;
+  uint8_t reserved;
+};
+
+struct BakedHeader {
+  uint32_t propCount;      ///< As in the AssetHeader.
+  uint32_t objectCount;    ///< The asset's instances, then any that an application makes of its meshes.
+  uint32_t paletteOffset;  ///< Zero if there is none.
+
+  uint32_t recordCount() const { return propCount + objectCount; }
+  const LightmapRecord* records() const { return reinterpret_cast<const LightmapRecord*>(this + 1); }
+  /// For each placement set, where its PlacementSet::lightOffsets are, or zero.
+  const uint32_t* setOffsets() const { return reinterpret_cast<const uint32_t*>(records() + recordCount()); }
+  template <class T>
+  const T* at(uint32_t offset) const {
+    return offset != 0 ? reinterpret_cast<const T*>(reinterpret_cast<const uint8_t*>(this) + offset) : nullptr;
+  }
+  Lightmap lightmap(uint32_t index) const {
+    const LightmapRecord& record = records()[index];
+    return {record.count != 0 ? at<uint8_t>(record.offset) : nullptr,
+            at<uint32_t>(paletteOffset),
+            &detail::kLightmapDresser,
+            record.count,
+            record.width,
+            record.format};
+  }
+};
+
+static_assert(sizeof(BakedHeader) == 12 && sizeof(LightmapRecord) == 12);
+
+/// For an asset that is otherwise sound.
+Status validateBakedLight(const AssetHeader& asset);
+
+}  // namespace midge
