@@ -16,13 +16,13 @@ void SerialPort::printf(const char* format, ...) {
   board().serial += text;
 }
 
-struct Canvas {
+struct LvglCanvas {
   lv_draw_buf_t buffer{};
   mutable bool isInvalid = false;
 };
 
 namespace {
-Canvas onlyCanvas;
+LvglCanvas onlyCanvas;
 }
 
 void lv_init() {}

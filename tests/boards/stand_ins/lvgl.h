@@ -17,8 +17,8 @@ struct lv_draw_buf_t {
   uint8_t* data;
 };
 
-using lv_obj_t = struct Canvas;
-using lv_display_t = struct Display;
+using lv_obj_t = struct LvglCanvas;
+using lv_display_t = struct LvglDisplay;
 
 void lv_init();
 void lv_tick_set_cb(uint32_t (*milliseconds)());
