@@ -67,6 +67,10 @@ TEST_F(Tool, AWrongSceneIsReportedWithItsKey) {
            {R"("objects": [{"mesh": "cubes"}, {"mesh": "tree"}])", "objects[1].mesh: no mesh is named"},
            {R"("objects": [{"mesh": "cubes", "colour": 1}])", "objects[0]: unknown key"},
            {R"("objects": [{"mesh": "cubes", "scale": [1, 0, 1]}])", "objects[0].scale"},
+           {R"("fog": {"start": 5})", "fog: end is for linear fog"},
+           {R"("sky": 3)", "sky: expected an object"},
+           {R"("shadowPlanes": [{"normal": [0, 0, 0]}])", "shadowPlanes[0].normal"},
+           {R"("objects": [{"mesh": "cubes", "emissive": {"intensity": 9}}])", "objects[0].emissive.intensity"},
            {R"("views": [{"eye": [0, 0, 0]}])", "views[0]: eye and target"},
            {R"("views": [{"eye": [0, 0, 1]}], "lens": {"near": 2, "far": 1})", "lens: far must be"},
            {R"("views": [)", "not JSON"}}) {

@@ -250,6 +250,17 @@ TEST(BlobShadows, FadeAsTheCasterRisesAndShowWhenItIsOutOfView) {
   }
 }
 
+TEST(BlobShadows, FitAMeshThatChanges) {
+  Stage stage = floorStage();
+  auto* sail = new StreamMesh(VertexLayout().add(kPosition, 3), StreamCapacity{3});
+  const float corners[] = {0, 0.2F, 1, 1, 1, 0, -1, 1, -1};
+  ASSERT_TRUE(sail->updateVertices(0, {corners}));
+  stage.add(sail);
+  const Pixels plain = shoot(stage).pixels;
+  stage.instances[1].setBlobShadow(true);
+  EXPECT_GT(countDifferent(plain, shoot(stage).pixels), 500);
+}
+
 TEST(Shadows, BadSettingsAreNamed) {
   Stage stage = floorStage();
   const ShadowPlane plane;

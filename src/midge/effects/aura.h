@@ -8,15 +8,45 @@ namespace midge::detail {
 void submitBlob(Submissions& submissions, const Subject& subject);
 void submitGlow(Submissions& submissions, const Subject& subject);
 
-/// The box around a mesh in the world.
+/// The box around a mesh on its lattice.
+struct LatticeBox {
+  int32_t low[3] = {};
+  int32_t size[3] = {};
+
+  explicit LatticeBox(const Mesh& mesh) {
+    for (int axis = 0; axis < 3; ++axis) size[axis] = mesh.header().extent[axis];
+    if (mesh.source() != nullptr) narrowToChunks(mesh);
+  }
+
+ private:
+  /// The lattice of a mesh that changes has room to spare.
+  MIDGE_NOINLINE void narrowToChunks(const Mesh& mesh) {
+    for (int axis = 0; axis < 3; ++axis) {
+      int32_t least = size[axis];
+      int32_t most = 0;
+      for (uint32_t i = 0; i < mesh.numChunks(); ++i) {
+        const Chunk& chunk = mesh.getChunk(i);
+        least = lesser<int32_t>(least, chunk.corner[axis]);
+        most = greater<int32_t>(most, chunk.corner[axis] + chunk.size[axis]);
+      }
+      low[axis] = least;
+      size[axis] = greater<int32_t>(most - least, 0);
+    }
+  }
+};
+
+/// The same in the world.
 struct Body {
   Vector3 center;  ///< Relative to the eye.
   Vector3 half;    ///< Along each column of the stance's shape.
 
   Body(const Mesh& mesh, const Stance& stance, const View& view) {
-    const uint16_t* extent = mesh.header().extent;
-    half = Vector3(extent[0], extent[1], extent[2]) * (mesh.latticeStep() * stance.size * 0.5F);
-    center = stance.position - view.eye + stance.shape * (mesh.latticeOrigin() * stance.size + half);
+    const LatticeBox box(mesh);
+    const float step = mesh.latticeStep() * stance.size;
+    half = LatticePoint{box.size[0], box.size[1], box.size[2]}.toVector() * (step * 0.5F);
+    Vector3 middle = mesh.latticeOrigin() * stance.size + half;
+    if (mesh.source() != nullptr) middle += LatticePoint{box.low[0], box.low[1], box.low[2]}.toVector() * step;
+    center = stance.position - view.eye + stance.shape * middle;
   }
 };
 

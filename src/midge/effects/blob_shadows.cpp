@@ -70,8 +70,9 @@ class FieldBlobs {
  private:
   Blob blobOf(const Placement& placement, const PropLevel& level) const {
     const uint16_t* extent = level.mesh->header().extent;
-    const auto length = [&level](uint32_t steps) {
-      return static_cast<int32_t>(wideProduct(level.step.mantissa, asSigned(steps)) >>
+    const LatticeBox box(*level.mesh);
+    const auto length = [&level](int32_t steps) {
+      return static_cast<int32_t>(wideProduct(level.step.mantissa, steps) >>
                                   within<int32_t>(-level.step.exponent, 0, 63));
     };
     Blob blob;
@@ -80,15 +81,15 @@ class FieldBlobs {
     const auto turned = [](int32_t a, int32_t aQ14, int32_t b, int32_t bQ14) {
       return static_cast<int32_t>((wideProduct(a, aQ14) + wideProduct(b, bQ14)) >> 14);
     };
-    // The level's middle is at a whole step.
-    const int32_t x = level.middle[0] + (length(extent[0] & 1U) >> 1);
-    const int32_t z = level.middle[2] + (length(extent[2] & 1U) >> 1);
+    const auto low = [&](int axis) { return level.middle[axis] + length(box.low[axis] - (extent[axis] >> 1)); };
+    blob.halves[0] = length(box.size[0]) >> 1;
+    blob.halves[1] = length(box.size[2]) >> 1;
+    const int32_t x = low(0) + blob.halves[0];
+    const int32_t z = low(2) + blob.halves[1];
     blob.foot[0] = field_.fine(0, placement.x) + turned(x, blob.cosineQ14, z, blob.sineQ14);
-    blob.foot[1] = field_.fine(1, placement.y) + level.middle[1] - length(extent[1] >> 1);
+    blob.foot[1] = field_.fine(1, placement.y) + low(1);
     blob.foot[2] = field_.fine(2, placement.z) + turned(x, -blob.sineQ14, z, blob.cosineQ14);
-    blob.halves[0] = length(extent[0]) >> 1;
-    blob.halves[1] = length(extent[2]) >> 1;
-    blob.height = length(extent[1]);
+    blob.height = length(box.size[1]);
     blob.perWorld = field_.finePerWorld();
     return blob;
   }

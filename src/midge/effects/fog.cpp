@@ -55,13 +55,17 @@ MIDGE_NOINLINE void fogRow(const FogTable& table, const uint16_t* depth, const u
   for (;;) {
     const uint16_t* const from = depth;
     while (*depth > clear) ++depth;
-    while (*depth == 0) {
-      if (depth == end) return;
-      ++depth;
+    if (*depth == 0) {
+      for (const uint16_t* last = end - 4;
+           depth < last && depth[1] == 0 && depth[2] == 0 && depth[3] == 0 && depth[4] == 0;)
+        depth += 4;
+      for (; *depth == 0; ++depth) {
+        if (depth == end) return;
+      }
     }
     color += depth - from;
+    if (*depth > clear) continue;
     const uint32_t amount = table.amountAt(*depth);
-    if (amount == 0) continue;
 
     const uint32_t least = table.limits[amount + 1] + 1U;
     const uint32_t range = table.limits[amount] - least;

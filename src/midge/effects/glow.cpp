@@ -92,10 +92,10 @@ struct Halo {
     const float perRow = 0x1p16F / halfHeight;
     const float down = static_cast<float>(pixels.top) + 0.5F - y;
     a = static_cast<int32_t>((static_cast<float>(pixels.left) + 0.5F - x - shear * down) * perColumn);
-    aPerColumn = greater<int32_t>(static_cast<int32_t>(perColumn + 0.5F), 1);
+    aPerColumn = greater<int32_t>(roundedHalf(2 * perColumn), 1);
     aPerRow = static_cast<int32_t>(-shear * perColumn);
     b = static_cast<int32_t>(down * perRow);
-    bPerRow = static_cast<int32_t>(perRow + 0.5F);
+    bPerRow = roundedHalf(2 * perRow);
     fullW = center.z;
     noneW = center.z - greater(length(deep), median * 0.5F);
     pixel = color.toRgb565();
