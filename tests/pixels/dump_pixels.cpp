@@ -1,4 +1,5 @@
-// Writes frames of the game playing itself to standard output as RGB565, so that builds for different CPUs can be compared.
+// Writes frames of the game playing itself to standard output as RGB565, so that builds for different CPUs can be
+// compared.
 #include <cstdio>
 #include <vector>
 

@@ -48,7 +48,8 @@ def pose(lift: float, lean: float, head: Point, arms: tuple[float, float], sprea
 
 # Seconds, and the pose from the sine and cosine of the cycle.
 CLIPS = {
-    "idle": (2.4, lambda s, c: pose(0.012 * c - 0.012, 2 * c, (0, 22 * s, 4 * s), (3 * c, 3 * c), 0, (0, 0), 8, 24 * s)),
+    "idle": (2.4, lambda s, c: pose(0.012 * c - 0.012, 2 * c, (0, 22 * s, 4 * s), (3 * c, 3 * c), 0, (0, 0),
+                                    8, 24 * s)),
     "run": (0.48, lambda s, c: pose(0.1 * s * s, 14, (-10, -9 * s, 0), (-60 * s, 60 * s), 10, (58 * s, -58 * s),
                                     14 * c * c - 10, 16 * c, 14 * s)),
     "jump": (0.5, lambda s, c: pose(0, -4, (-8, 0, 0), (0, 0), 85 + 14 * s, (-48, 36), 26, 8 * s)),

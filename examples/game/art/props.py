@@ -71,7 +71,8 @@ def cottage() -> Shape:
         shape.polygon(color, *(turned((u, v, out + 0.04), yaw=yaw) for u, v in outline))
 
     panel(WOOD, 0, 1.2, 0, 0.35, -0.3, 1.4)
-    for yaw, out, x in ((0, 1.2, -0.95), (0, 1.2, 0.95), (180, 1.2, -0.7), (180, 1.2, 0.7), (90, 1.5, 0), (270, 1.5, 0)):
+    for yaw, out, x in ((0, 1.2, -0.95), (0, 1.2, 0.95), (180, 1.2, -0.7), (180, 1.2, 0.7), (90, 1.5, 0),
+                        (270, 1.5, 0)):
         panel(SLATE, yaw, out, x, 0.24, 0.8, 1.35)
     return shape
 
