@@ -110,9 +110,17 @@ bool transformsInBatches() {
   return batch == scalar && 3 * seconds[0] <= seconds[1];
 }
 
+void printSharing() {
+  const std::vector<Vector3> corners = looseSheet(64, 0, false);
+  const auto complex = midge::GraphicsComplex::weld(midge::Polygons::loose(corners.data(), corners.size()));
+  std::printf("a complex of %zu corners and %u points has %u to transform\n", corners.size(),
+              complex.polygons().pointCount, complex.numVertices());
+}
+
 }  // namespace
 
 int main() {
+  printSharing();
   const bool met[] = {
       weldsExactly("in order", looseSheet(kSide, 0, false)), weldsExactly("shuffled", looseSheet(kSide, 0, true)),
       weldsExactly("nearly all distinct", looseSheet(kSide, 1e-3F, false)), weldsInLinearTime(), transformsInBatches()};

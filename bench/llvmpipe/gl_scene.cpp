@@ -2,6 +2,9 @@
 
 #include <GLES3/gl3.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace midge::bench {
 
 GlScene::Part::Part(GlSurface source, const std::vector<host::Image>& images)
@@ -12,6 +15,12 @@ GlScene::Part::Part(GlSurface source, const std::vector<host::Image>& images)
   const host::Material& material = surface.material;
   mesh.setTwoSided(material.twoSided);
   if (material.unlit) mesh.setShading(Shading::kUnlit);
+  const auto differ = [](const GlVertex& a, const GlVertex& b) { return a.color != b.color; };
+  if (std::adjacent_find(surface.vertices.begin(), surface.vertices.end(), differ) == surface.vertices.end()) {
+    const Vector3 color = surface.vertices[0].color * 255;
+    look.setVertexColors(false).setColor(Color::rgb(std::lround(color.x), std::lround(color.y), std::lround(color.z)));
+  }
+  mesh.setMaterial(&look);
   if (material.image) {
     const host::Image& image = images[*material.image];
     buffers.setImage(std::make_shared<gl::Image>(image.rgba.data(), image.width, image.height, material.alphaCutoff));

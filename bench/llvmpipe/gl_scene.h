@@ -26,6 +26,7 @@ class GlScene {
     GlSurface surface;
     StreamMesh mesh;
     gl::MeshBuffers buffers;
+    Material look;
   };
   struct Kind {
     std::deque<Part> parts;

@@ -2,6 +2,7 @@
 
 #include <GLES3/gl3.h>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace midge::gl {
@@ -53,6 +54,25 @@ MeshBuffers::MeshBuffers(const Mesh& mesh) : mesh_(&mesh), stream_(dynamic_cast<
   allocate(stream_->capacity(), stream_->isDynamic());
   upload({0, data().vertexCount, 0, static_cast<uint32_t>(data().indices.count)});
   revision_ = stream_->revision();
+  if (!stream_->isDynamic()) measureRadius();
+}
+
+void MeshBuffers::measureRadius() {
+  const Attribute& position = *layout().find(kPosition);
+  measuredCenter_ = mesh_->center();
+  float farthest = 0;
+  for (uint32_t i = 0; i < data().vertexCount; ++i) {
+    farthest = std::max(farthest, length(data().read(position, i).xyz() - measuredCenter_));
+  }
+  exactRadius_ = farthest;
+}
+
+float MeshBuffers::widestLine() const {
+  float widest = 0;
+  for (uint32_t i = 0; i < numRanges(); ++i) {
+    if (cornersOf(range(i).topology) < 3) widest = std::max(widest, range(i).width);
+  }
+  return widest;
 }
 
 void MeshBuffers::update() {

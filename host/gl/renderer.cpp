@@ -120,11 +120,15 @@ class Renderer::Frames {
   void add(const Mesh& mesh, MeshBuffers* buffers, const Program* program, const MeshInstance& style,
            const Instance& instance) {
     checkOpen();
-    if (!mesh.status() && buffers == nullptr) buffers = &cache_.buffersOf(mesh, counts_.bytesUploaded);
+    const bool isPacked = mesh.status() && mesh.source() == nullptr;
+    if (!isPacked && buffers == nullptr) buffers = &cache_.buffersOf(mesh, counts_.bytesUploaded);
     const Transform& transform = instance.transform;
     const auto [stretch, isEven] = stretchOf(transform.linear);
     const Vector3 center = view_.relativeToClip(transform * mesh.center() - view_.eye);
-    if (program == nullptr && !view_.maySee(center, mesh.radius() * stretch + marginOf(mesh, center.z))) return;
+    // Wide lines and points reach past their mesh's sphere.
+    const float margin = buffers != nullptr ? view_.errorAllowed(buffers->widestLine(), std::abs(center.z)) : 0;
+    const float radius = buffers != nullptr ? buffers->radius() : mesh.radius();
+    if (program == nullptr && !view_.maySee(center, radius * stretch + margin)) return;
     const float determinant = transform.linear.determinant();
     if (determinant == 0 || !isFinite(determinant) || !isFinite(center)) return;
     if (style.lightmap() != nullptr) throw Failure(Failure::Cause::kUnsupported, "OpenGL does not draw lightmaps");
@@ -180,16 +184,6 @@ class Renderer::Frames {
   }
 
  private:
-  /// Wide lines and points reach past their mesh's sphere.
-  float marginOf(const Mesh& mesh, float distance) const {
-    const auto* stream = mesh.source() != nullptr ? dynamic_cast<const StreamMesh*>(&mesh) : nullptr;
-    float width = 0;
-    for (uint32_t i = 0; stream != nullptr && i < stream->data().rangeCount; ++i) {
-      width = std::max(width, stream->data().ranges[i].width);
-    }
-    return view_.errorAllowed(width, std::abs(distance));
-  }
-
   Batch& batchLike(const Batch& wanted) {
     if (!batches_.empty() && batches_.back().key() == wanted.key()) return batches_.back();
     const auto [entry, isNew] = batchOf_.try_emplace(wanted.key(), batches_.size());

@@ -127,6 +127,7 @@ Status ComplexArrays::take(std::initializer_list<Vector3> points,
   MIDGE_TRY(ends.allocate(polygons.size()));
   Polygons given{points.begin(), static_cast<uint32_t>(points.size()), nullptr, 0, ends.data()};
   for (const auto& polygon : polygons) ends[given.endCount++] = given.indexCount += polygon.size();
+  if (given.indexCount == 0) return {Error::kEmptyMesh};
   Scratch<Corner> corners;
   MIDGE_TRY(corners.allocate(given.indexCount));
   Corner* next = corners.data();

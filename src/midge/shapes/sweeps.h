@@ -7,7 +7,7 @@
 namespace midge::shapes {
 
 /// Lathe's geometry.
-Status fillLathe(ShapeBuffer& shape, const ProfilePoint* profile, size_t count, const LatheOptions& options);
+Status fillLathe(ShapeBuffer& shape, const ProfilePoint* points, size_t count, const LatheOptions& options);
 /// Tube's geometry.
 Status fillTube(ShapeBuffer& shape, detail::FunctionView<PathPoint, float> pathAt, uint32_t segments,
                 const TubeOptions& options);

@@ -42,6 +42,11 @@ class MeshBuffers {
   friend class Renderer;
 
   const StreamData& data() const { return stream_ != nullptr ? stream_->data() : unpacked_; }
+  /// Of a sphere about the mesh's centre.
+  float radius() const { return exactRadius_ && mesh_->center() == measuredCenter_ ? *exactRadius_ : mesh_->radius(); }
+  /// Of its lines and points, in pixels.
+  float widestLine() const;
+  void measureRadius();
   void unpack();
   void allocate(const StreamCapacity& capacity, bool isDynamic);
   void upload(const StreamChange& change);
@@ -55,6 +60,8 @@ class MeshBuffers {
   Object indices_{Object::Kind::kBuffer};
   Object instances_{Object::Kind::kBuffer};
   std::shared_ptr<const Image> image_;
+  std::optional<float> exactRadius_;  ///< A static stream mesh knows only the sphere around its box.
+  Vector3 measuredCenter_;
   uint32_t revision_ = 0;
   size_t bytesUploaded_ = 0;
 };
