@@ -31,6 +31,6 @@ int main() {
   file.read(reinterpret_cast<char*>(&job), sizeof job);
   std::vector<uint8_t> assets(job.animatedBytes + job.stillBytes);
   file.read(reinterpret_cast<char*>(assets.data()), static_cast<std::streamsize>(assets.size()));
-  std::vector<uint8_t> memory(bench::kMemory);
+  std::vector<uint8_t> memory(2 * bench::kMemory);
   bench::drawFrames<Meter>(job, assets.data(), memory.data());
 }

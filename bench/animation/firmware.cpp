@@ -29,6 +29,6 @@ void firmwareMain() {
   file.read(&job, sizeof job);
   auto* assets = static_cast<uint8_t*>(harness::reserve(job.animatedBytes + job.stillBytes));
   file.read(assets, job.animatedBytes + job.stillBytes);
-  auto* memory = static_cast<uint8_t*>(harness::reserve(bench::kMemory));
+  auto* memory = static_cast<uint8_t*>(harness::reserve(2 * bench::kMemory));
   harness::report("stack", harness::stackUsedBy([&] { bench::drawFrames<Meter>(job, assets, memory); }));
 }

@@ -30,16 +30,17 @@ class HashingDisplay final : public midge::BandSink {
   uint32_t hash = 0;
 };
 
-/// `Meter` has `start()`, `stop()`, `reportCount(name)`, `report(name, value)` and `require(status)`.
+/// `memory` is twice kMemory. `Meter` has `start()`, `stop()`, `reportCount(name)`, `report(name, value)` and
+/// `require(status)`.
 template <class Meter>
 void drawFrames(const Job& job, const uint8_t* assets, uint8_t* memory) {
   midge::Asset animated;
   midge::Asset still;
   Meter::require(animated.load(assets, job.animatedBytes));
   Meter::require(still.load(assets + job.animatedBytes, job.stillBytes));
-  // The animator's memory comes out of the same 64 KiB.
+  // The renderer gives up as much memory as the animator takes.
   const size_t own = (midge::Animator::memoryNeeded(animated) + 15) / 16 * 16;
-  midge::Animator animator(animated, memory + kMemory - own, own);
+  midge::Animator animator(animated, memory + kMemory, own);
   Meter::report("animatorBytes", static_cast<uint32_t>(own + sizeof animator));
   const midge::Vector3 middle = (still.bounds().low + still.bounds().high) * 0.5F;
   const float size = length(still.bounds().high - still.bounds().low);

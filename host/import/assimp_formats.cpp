@@ -53,7 +53,7 @@ const aiScene& load(Assimp::Importer& importer, std::string_view bytes, const ch
   for (const std::string& line : log.lines) {
     const auto mentions = [&line](const char* words) { return line.find(words) != std::string::npos; };
     if (mentions("required element \"Normals\"")) {
-      if (!survey.morphWeights.empty()) survey.warnings.emplace_back("morph targets without normals were left out");
+      if (!survey.morphs.empty()) survey.warnings.emplace_back("morph targets without normals were left out");
       continue;
     }
     // These mean that an object could not be parsed. A mesh of edges alone has no polygons, and is no damage.

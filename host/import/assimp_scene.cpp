@@ -81,6 +81,12 @@ class SceneReader {
                                   firstMorph});
   }
 
+  const Survey::Morph& surveyed(const aiMesh& mesh, const aiString& target) const {
+    static const Survey::Morph kPlain;
+    const auto found = survey_.morphs.find({mesh.mName.C_Str(), target.C_Str()});
+    return found != survey_.morphs.end() ? found->second : kPlain;
+  }
+
   /// Gives the rig's target for each of the mesh's shapes that is one.
   std::vector<std::optional<uint32_t>> addMorphs(const aiMesh& mesh) {
     std::vector<std::optional<uint32_t>> morphs(mesh.mNumAnimMeshes);
@@ -88,9 +94,8 @@ class SceneReader {
       const aiString& name = mesh.mAnimMeshes[i]->mName;
       // A channel's in-between shapes come before its full one, under the same name.
       if (i + 1 < mesh.mNumAnimMeshes && mesh.mAnimMeshes[i + 1]->mName == name) continue;
-      const auto weight = survey_.morphWeights.find({mesh.mName.C_Str(), name.C_Str()});
       morphs[i] = model_.rig.morphs.size();
-      model_.rig.morphs.push_back({name.C_Str(), weight != survey_.morphWeights.end() ? weight->second : 0});
+      model_.rig.morphs.push_back({name.C_Str(), surveyed(mesh, name).weight});
     }
     limits::check(model_.rig.morphs.size(), limits::occurrences, "morph targets");
     return morphs;
@@ -109,9 +114,12 @@ class SceneReader {
         throw BadInput("the morph target " + inQuotes(target.mName.C_Str()) + " does not match its mesh");
       }
       const bool hasNormals = mesh.HasNormals() && target.HasNormals();
+      const MorphMask& mask = surveyed(mesh, target.mName).mask;
       for (unsigned v = 0; v < mesh.mNumVertices; ++v) {
-        bindings[v].addOffset({*morph - firstMorph, vectorOf(target.mVertices[v] - mesh.mVertices[v]),
-                               hasNormals ? vectorOf(target.mNormals[v] - mesh.mNormals[v]) : Vector3()},
+        const auto masked = mask.find({mesh.mVertices[v].x, mesh.mVertices[v].y, mesh.mVertices[v].z});
+        const float share = masked != mask.end() ? masked->second : 1;
+        bindings[v].addOffset({*morph - firstMorph, vectorOf(target.mVertices[v] - mesh.mVertices[v]) * share,
+                               hasNormals ? vectorOf(target.mNormals[v] - mesh.mNormals[v]) * share : Vector3()},
                               model_.rig.morphs[*morph].weight);
       }
     }

@@ -2,6 +2,7 @@
 // truncated files, and gives every morph target a weight of one.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -12,9 +13,16 @@
 
 namespace midge::host {
 
+/// The share of a morph target that the vertex at each position takes. Those not listed take all of it.
+using MorphMask = std::map<std::array<float, 3>, float>;
+
 struct Survey {
-  /// FBX's default weights by the names that assimp gives the mesh and the target. Those not listed are zero.
-  std::map<std::pair<std::string, std::string>, float> morphWeights;
+  struct Morph {
+    float weight = 0;  ///< The default.
+    MorphMask mask;
+  };
+  /// FBX's targets, by the names that assimp gives the mesh and the target.
+  std::map<std::pair<std::string, std::string>, Morph> morphs;
   /// By node name, where assimp would apply the node's rotation order: a geometric rotation's is always XYZ.
   std::map<std::string, Transform, std::less<>> geometricRotations;
   std::string unit;

@@ -1,3 +1,5 @@
+#include <zlib.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -9,11 +11,20 @@
 namespace midge::host {
 namespace {
 
-/// Numbers are kept as text. Arrays and embedded files are skipped.
+/// Where a binary file has an array.
+struct Array {
+  char type = 0;
+  bool packed = false;
+  uint64_t size = 0;  ///< In bytes, once unpacked.
+  std::string_view bytes;
+};
+
+/// Numbers are kept as text. Embedded files, and the arrays of text files, are skipped.
 struct Record {
   std::string_view name;
   std::vector<std::string> values;
   std::vector<Record> children;
+  Array array{};
 
   const Record* child(std::string_view wanted) const {
     const auto found =
@@ -77,14 +88,14 @@ class BinaryReader {
     if (end == 0) return false;
     if (end > bytes_.size()) truncated();
     Record& result = parent.children.emplace_back(Record{name, {}, {}});
-    for (uint64_t i = 0; i < count; ++i) keep(result, property());
+    for (uint64_t i = 0; i < count; ++i) keep(result, property(result.array));
     while (at_ < end && record(result, depth + 1)) {
     }
     if (at_ != end) throw BadInput("the FBX record " + inQuotes(name) + " is damaged");
     return true;
   }
 
-  std::string property() {
+  std::string property(Array& array) {
     const char type = number<char>();
     if (type == 'C') return std::to_string(number<uint8_t>());
     if (type == 'Y') return std::to_string(number<int16_t>());
@@ -97,7 +108,8 @@ class BinaryReader {
     if (width == 1 && type != 'b' && type != 'c') throw BadInput("an FBX record has a value of unknown type");
     const uint64_t claimed = number<uint32_t>() * width;
     const bool packed = number<uint32_t>() != 0;
-    const uint64_t size = take(number<uint32_t>()).size();
+    array = {type, packed, claimed, take(number<uint32_t>())};
+    const uint64_t size = array.bytes.size();
     if (packed) limits::checkUnpacked(claimed, size);
     if (!packed && claimed != size) throw BadInput("an FBX array is not as long as it claims");
     return {};
@@ -211,14 +223,50 @@ class Graph {
   std::map<const Record*, std::vector<const Record*>> children_;
 };
 
+/// Empty unless the record has that child, and it is an array of FBX's `type`.
+template <typename Number>
+std::vector<Number> arrayOf(const Record& record, std::string_view name, char type) {
+  const Record* child = record.child(name);
+  if (child == nullptr || child->array.type != type || child->array.size == 0) return {};
+  const Array& array = child->array;
+  std::vector<Number> numbers(array.size / sizeof(Number));
+  uLongf size = array.size;
+  if (!array.packed) {
+    std::memcpy(numbers.data(), array.bytes.data(), size);
+  } else if (uncompress(reinterpret_cast<Bytef*>(numbers.data()), &size,
+                        reinterpret_cast<const Bytef*>(array.bytes.data()), array.bytes.size()) != Z_OK) {
+    throw BadInput("the FBX array " + inQuotes(name) + " is damaged");
+  }
+  return numbers;
+}
+
+/// Blender writes a shape key's vertex group where other programs have one percentage for each shape.
+MorphMask maskOf(const Record& geometry, const Record& channel, const Record& shape) {
+  const auto percents = arrayOf<double>(channel, "FullWeights", 'd');
+  if (percents.size() < 2 || std::all_of(percents.begin(), percents.end(), [](double p) { return p == 100; }))
+    return {};
+  const auto indices = arrayOf<uint32_t>(shape, "Indexes", 'i');
+  const auto points = arrayOf<double>(geometry, "Vertices", 'd');
+  MorphMask mask;
+  for (size_t i = 0; i < indices.size() && indices.size() == percents.size(); ++i) {
+    if (indices[i] >= points.size() / 3) throw BadInput("a morph target moves a vertex that does not exist");
+    const double* p = &points[size_t{3} * indices[i]];
+    mask[{static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])}] =
+        static_cast<float>(percents[i] / 100);
+  }
+  return mask;
+}
+
 void addMorphWeights(const Graph& graph, const Record* geometry, const std::string& meshName, Survey& survey) {
   for (const Record* deformer : graph.childrenOf(geometry, "Deformer")) {
     for (const Record* channel : graph.childrenOf(deformer, "Deformer")) {
       const std::vector<const Record*> shapes = graph.childrenOf(channel, "Geometry");
-      if (shapes.empty() || weightOf(*channel) == 0) continue;
+      if (shapes.empty()) continue;
+      const Survey::Morph morph{weightOf(*channel),
+                                shapes.size() == 1 ? maskOf(*geometry, *channel, *shapes[0]) : MorphMask()};
       // assimp names a target after its channel, or after its shape if the mesh has several materials.
-      survey.morphWeights[{meshName, nameOf(*channel)}] = weightOf(*channel);
-      survey.morphWeights[{meshName, nameOf(*shapes.back())}] = weightOf(*channel);
+      survey.morphs[{meshName, nameOf(*channel)}] = morph;
+      survey.morphs[{meshName, nameOf(*shapes.back())}] = morph;
       if (shapes.size() > 1) survey.warnings.emplace_back("in-between morph shapes were left out");
     }
   }

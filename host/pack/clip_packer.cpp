@@ -5,6 +5,8 @@
 #include <map>
 #include <numeric>
 
+#include "pack/geometry.h"
+
 namespace midge::host {
 namespace {
 
@@ -116,12 +118,16 @@ TrackRecord writeKeys(const Track& track, float duration, float tolerance, ByteW
     if (track.channel != Channel::kRotation) record.origin[i] = origin[i] = track.values[0][i];
     reach = std::max({reach, (*high)[i] - origin[i], origin[i] - (*low)[i]});
   }
-  const bool wideNumbers = reach / INT16_MAX > 2 * tolerance;
+  // A unit quaternion then fills 16 bits, and its length does not matter.
+  const float shrink = track.channel == Channel::kRotation ? 0.9999F : 1;
+  const float narrowStep = powerOfTwoAtLeast(std::max(reach * shrink / INT16_MAX, 1e-25F));
+  const bool wideNumbers = reach > 0 && narrowStep > 2 * tolerance;
+  const float step = wideNumbers ? narrowStep / 512 : narrowStep;
   // A step must come at its own time, not just near it.
   const bool wideTicks =
       duration > kLongestNarrowClip || (track.interpolation == Interpolation::kStep && record.keyCount > 1);
   record.flags = (wideNumbers ? TrackRecord::kWideNumbers : 0) | (wideTicks ? TrackRecord::kWideTicks : 0);
-  record.step = reach / (wideNumbers ? 1 << 24 : INT16_MAX);
+  record.exponent = std::ilogb(step);
   record.dataOffset = out.reserve(0, 4);
   for (const float time : track.times) {
     const uint32_t tick = tickAt(time, duration);
@@ -130,7 +136,7 @@ TrackRecord writeKeys(const Track& track, float duration, float tolerance, ByteW
   out.reserve(0, 4);
   for (const KeyValue& value : track.values) {
     for (size_t i = 0; i < components; ++i) {
-      const long number = record.step > 1e-30F ? std::lround((value[i] - origin[i]) / record.step) : 0;
+      const long number = std::lround((value[i] - origin[i]) * shrink / step);
       wideNumbers ? out.add(static_cast<int32_t>(number)) : out.add(static_cast<int16_t>(number));
     }
   }

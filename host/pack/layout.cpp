@@ -48,6 +48,13 @@ bool isFlat(const Surface& surface, bool flattenFacets) {
   return matching || flattenFacets || bend < 0.035 * area;
 }
 
+/// A flag or a subdivided bar is flat at rest, but has normals that are meant to bend with it.
+bool bendsSmoothly(const Surface& surface) {
+  const auto isAsFirst = [&](const Vector3& normal) { return dot(normal, surface.normals[0]) > 0.99F; };
+  return !surface.normals.empty() && (3 * surface.triangles.size() > 2 * surface.positions.size() ||
+                                      std::all_of(surface.normals.begin(), surface.normals.end(), isAsFirst));
+}
+
 /// CAD programs give faces with no texture their own coordinates as UVs, which would not fit a mesh's 16 bits.
 bool hasLengthsAsUVs(const Surface& surface) {
   return std::any_of(surface.uvs.begin(), surface.uvs.end(),
@@ -194,9 +201,8 @@ class LayoutBuilder {
     const std::vector<uint32_t>& motions = geometry.motions;
     uint64_t dropped = 0;
     for (const Surface& surface : shape.surfaces) {
-      // What is flat at rest may be meant to bend smoothly.
       const bool flat = materials_[surface.material].unlit ||
-                        (motions.empty() ? isFlat(surface, options_.flattenFacets) : surface.normals.empty());
+                        (isFlat(surface, options_.flattenFacets) && (motions.empty() || !bendsSmoothly(surface)));
       const bool uvs = isTextured(surface) || (options_.keepUnusedUVs && !surface.uvs.empty());
       padAttributes(geometry, !flat, uvs, !surface.colors.empty());
       const auto base = static_cast<uint32_t>(geometry.positions.size());

@@ -56,6 +56,31 @@ class Tool : public ImportFixture {
   std::string err;
 };
 
+TEST_F(Tool, ListsClipsAndShowsAMomentOfOne) {
+  write("a.bin", bytesOf<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 1, 1, 1, 5, 1, 1}));
+  write("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "buffers": [{"uri": "a.bin", "byteLength": 68}], "bufferViews": [{"buffer": 0, "byteLength": 68}],
+    "accessors": [{"bufferView": 0, "type": "VEC3", "componentType": 5126, "count": 3},
+                  {"bufferView": 0, "byteOffset": 36, "type": "SCALAR", "componentType": 5126, "count": 2},
+                  {"bufferView": 0, "byteOffset": 44, "type": "VEC3", "componentType": 5126, "count": 2}],
+    "animations": [{"name": "grow wide", "samplers": [{"input": 1, "output": 2}],
+                    "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}]})");
+  EXPECT_EQ(report("convert a.gltf -o a.midge --static")["clips"].size(), 0U);
+  EXPECT_EQ(report("convert a.gltf -o a.midge")["size"][0], 1);
+  EXPECT_EQ(report("info a.midge")["clips"].dump(), R"([{"name":"grow wide","seconds":2.0}])");
+  EXPECT_NEAR(report("convert a.midge -o b.midge --time 3")["size"][0], 3, 0.01);
+  write("scene.json",
+        R"({"meshes": [{"file": "a.gltf"}], "objects": [{"mesh": "a", "clip": "grow wide", "time": 1.5}]})");
+  EXPECT_NEAR(report("convert scene.json -o b.midge")["size"][0], 4, 0.01);
+
+  EXPECT_EQ(midge("render a.gltf -o still --size 32x32"), 0);
+  EXPECT_EQ(midge("render a.gltf -o posed --size 32x32 --clip 'grow wide' --time 2"), 0);
+  EXPECT_NE(readBytes(folder / "still/0.png"), readBytes(folder / "posed/0.png"));
+  EXPECT_EQ(midge("render a.midge -o none --clip grow"), 1);
+  EXPECT_THAT(err, AllOf(HasSubstr("a.midge: unknown clip"), HasSubstr("grow wide")));
+}
+
 TEST_F(Tool, AWrongSceneIsReportedWithItsKey) {
   const std::string meshes = R"("meshes": [{"file": "cubes.obj"}])";
   for (const auto& [members, message] : std::initializer_list<std::pair<const char*, const char*>>{

@@ -66,6 +66,39 @@ class Gltf : public ImportFixture {
   std::string buffer;
 };
 
+TEST_F(Gltf, ReadsClipsWithTheirTangentsAndMorphWeights) {
+  set("/nodes", R"([{"mesh": 0, "name": "a"}, {"children": [0]}])");
+  set("/scenes/0/nodes", "[1]");
+  set("/meshes/0/extras", R"({"targetNames": ["smile", "frown"]})");
+  const size_t offsets = floats("VEC3", 3, {0, 0, 1, 0, 0, 0, 0, 0, 0});
+  primitive()["targets"] = {{{"POSITION", offsets}}, {{"POSITION", offsets}}};
+  set("/animations/0/channels", R"([{"sampler": 0, "target": {"node": 0, "path": "translation"}},
+                                    {"sampler": 1, "target": {"node": 0, "path": "weights"}}])");
+  const size_t times = floats("SCALAR", 2, {1, 3});
+  const size_t curve = floats("VEC3", 6, {9, 9, 9, 0, 0, 0, 4, 0, 0, 0, 8, 0, 0, 0, 2, 9, 9, 9});
+  at("/animations/0/samplers") = {{{"input", times}, {"output", curve}, {"interpolation", "CUBICSPLINE"}},
+                                  {{"input", times}, {"output", floats("SCALAR", 4, {0, 1, 0.5F, 0})}}};
+  at("/animations/1") = at("/animations/0");
+  at("/animations/1/name") = "clip0";
+  const Rig rig = model().rig;
+  ASSERT_EQ(rig.clips.size(), 2U);
+  EXPECT_EQ(rig.clips[1].name, "clip0.2");
+  EXPECT_EQ(rig.clips[0].duration, 3);
+  EXPECT_EQ(rig.nodes.at(1).name, "a");
+  EXPECT_EQ(rig.morphs.at(1).name, "frown");
+  // Half way, Hermite's tangents count an eighth of the span each.
+  EXPECT_THAT(rig.worldTransforms(rig.clips.data(), 2)[1].translation, IsNear(1, -2, 1));
+  EXPECT_EQ(rig.clips[0].tracks.at(1).at(2)[0], 0.25F);
+  EXPECT_EQ(rig.clips[0].tracks.at(2).at(2)[0], 0.5F);
+
+  at("/animations/1/samplers/1/output") = times;
+  EXPECT_THAT(error(), HasSubstr("animations[1].samplers[1].output must have 4 items"));
+  at("/animations/1/samplers/1/input") = floats("SCALAR", 1, {NAN});
+  EXPECT_THAT(error(), HasSubstr("not a finite number"));
+  at("/animations/1/samplers/0/input") = floats("SCALAR", 2, {3, 1});
+  EXPECT_THAT(error(), HasSubstr("keys out of order"));
+}
+
 TEST_F(Gltf, FindsItsBufferInAFileOrInTheText) {
   write("Data/my mesh.bin", buffer);
   for (const char* uri : {"data%5Cmy%20mesh.bin", "Data/my mesh.bin",

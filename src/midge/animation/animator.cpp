@@ -93,14 +93,23 @@ void Animator::addLayer(uint32_t clip, const Playback& playback) {
   }
   const bool fades = playback.fadeSeconds > 0;
   if (!fades) layerCount_ = 0;
-  if (layerCount_ == kMaxLayers) {
-    // Of the oldest two, the one that shows less goes.
-    for (uint32_t i = layers_[1].share < 0.5F ? 2 : 1; i < kMaxLayers; ++i) layers_[i - 1] = layers_[i];
-    layers_[0].share = 1;
-    --layerCount_;
-  }
+  if (layerCount_ == kMaxLayers) dropFaintestLayer();
   const float start = playback.speed < 0 ? clipDuration(clip) : 0;
   layers_[layerCount_++] = {clip, start, playback, fades ? 0.0F : 1.0F};
+}
+
+void Animator::dropFaintestLayer() {
+  uint32_t faintest = 0;
+  float least = 1;
+  float uncovered = 1;
+  for (uint32_t i = layerCount_; i-- > 0; uncovered *= 1 - layers_[i].share) {
+    if (layers_[i].share * uncovered > least) continue;
+    least = layers_[i].share * uncovered;
+    faintest = i;
+  }
+  for (uint32_t i = faintest + 1; i < layerCount_; ++i) layers_[i - 1] = layers_[i];
+  layers_[0].share = 1;
+  --layerCount_;
 }
 
 void Animator::seek(Layer& layer, float seconds) {
@@ -148,10 +157,9 @@ void Animator::refreshPoses() {
 void Animator::refreshTransforms() {
   if (progress_ >= Progress::kNodeTransforms) return;
   refreshPoses();
-  for (uint32_t i = 0; i < numNodes(); ++i) {
-    const BlockTransform local = BlockTransform::from(poses_[i]);
-    transforms_[i] = i != 0 ? transforms_[rig_->nodes()[i].parent] * local : local;
-  }
+  if (numNodes() != 0) new (transforms_) BlockTransform(poses_[0]);
+  for (uint32_t i = 1; i < numNodes(); ++i)
+    transforms_[i].setProduct(transforms_[rig_->nodes()[i].parent], BlockTransform(poses_[i]));
   progress_ = Progress::kNodeTransforms;
 }
 
@@ -206,6 +214,7 @@ void Animator::draw(Renderer& renderer, const AssetPose& place) {
   placed.setPosition(place.position);
   placed.setRotation(place.rotation);
   placed.setScale(place.scale);
+  const BlockTransform toWorld(NodePose{place.position, place.rotation, placed.scale()});
   const PosedMesh* posed = posed_;
   for (const PartRecord* part = rig_->parts(); part != rig_->parts() + rig_->partCount; ++part) {
     if (part->boneCount != 0) {
@@ -213,7 +222,9 @@ void Animator::draw(Renderer& renderer, const AssetPose& place) {
       renderer.draw(placed);
     } else {
       instance.setMesh(&asset_.mesh(part->mesh));
-      renderer.draw(instance, (BlockTransform::from(placed.transform()) * transforms_[part->node]).toTransform());
+      BlockTransform inWorld;
+      inWorld.setProduct(toWorld, transforms_[part->node]);
+      renderer.draw(instance, inWorld.toTransform());
     }
   }
 }

@@ -117,6 +117,7 @@ class Animator {
   Status bind(void* memory, size_t bytes);
   const Layer& current() const { return layers_[layerCount_ - 1]; }
   void addLayer(uint32_t clip, const Playback& playback);
+  void dropFaintestLayer();
   void seek(Layer& layer, float seconds);
   void refreshPoses();
   void refreshTransforms();

@@ -20,29 +20,29 @@ MIDGE_INLINE void normalize(Block<kCount>& block) {
   block.exponent = bits != 0 ? block.exponent - gain : -kMostExponent;
 }
 
-/// Sets `count` numbers from as many floats, and gives their exponent.
-MIDGE_NOINLINE int32_t split(const void* floats, int count, int32_t* numbers) {
-  const auto wordAt = [floats](int index) MIDGE_INLINE_LAMBDA {
-    uint32_t word;
-    __builtin_memcpy(&word, static_cast<const float*>(floats) + index, sizeof word);
-    return word;
-  };
+/// `floats` is a struct of as many as the block has numbers.
+template <int kCount>
+MIDGE_NOINLINE void split(const void* floats, Block<kCount>& block) {
+  uint32_t words[kCount];
   uint32_t most = 0;
-  for (int i = 0; i < count; ++i) most = greater<uint32_t>(most, wordAt(i) << 1);
+  unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA {
+    __builtin_memcpy(&words[i], __builtin_assume_aligned(static_cast<const float*>(floats) + i, 4), 4);
+    most = greater<uint32_t>(most, words[i] << 1);
+  });
   most >>= 24;
-  for (int i = 0; i < count; ++i) {
-    const uint32_t bits = wordAt(i);
-    const int32_t size = asSigned((bits << 8 | 1U << 31) >> 2 >> lesser<uint32_t>(most - (bits << 1 >> 24), 31));
-    numbers[i] = bits << 1 == 0 ? 0 : asSigned(bits) < 0 ? -size : size;
-  }
-  return most != 0 ? asSigned(most) - 156 : -kMostExponent;
+  unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA {
+    const uint32_t bits = words[i];
+    const uint32_t drop = most - (bits << 1 >> 24) + 2;
+    const int32_t size = drop < 32 && bits << 1 != 0 ? asSigned((bits << 8 | 1U << 31) >> drop) : 0;
+    block.numbers[i] = asSigned(bits) < 0 ? -size : size;
+  });
+  block.exponent = most != 0 ? asSigned(most) - 156 : -kMostExponent;
 }
 
-template <class Floats>
-MIDGE_INLINE Block<sizeof(Floats) / 4> blockOf(const Floats& floats) {
-  Block<sizeof(Floats) / 4> block;
-  block.exponent = split(&floats, sizeof floats / 4, block.numbers);
-  return block;
+/// 2^57 over a value from 2^28 to 2^30: one division, and one step of Newton's method.
+MIDGE_INLINE int32_t reciprocal(int32_t value) {
+  const int32_t guess = asSigned(UINT32_MAX / wrapping(value >> 14) << 11);
+  return guess + highProduct(guess, ((1 << 25) - highProduct(value, guess)) * 128);
 }
 
 /// The result's exponent is the sum of the two, and 32.
@@ -75,12 +75,17 @@ BlockVector operator+(const BlockVector& a, const BlockVector& b) {
 
 Vector3 toVector(const BlockVector& vector) { return vectorOf(vector.numbers, vector.exponent); }
 
-BlockTransform BlockTransform::from(const Transform& transform) {
-  return {blockOf(transform.linear), blockOf(transform.translation)};
+BlockTransform::BlockTransform(const Transform& transform) {
+  split(&transform.linear, linear);
+  split(&transform.translation, translation);
 }
 
-BlockTransform BlockTransform::from(const NodePose& pose) {
-  const Block<4> quaternion = blockOf(pose.rotation);
+BlockTransform::BlockTransform(const NodePose& pose) {
+  Block<4> quaternion;
+  BlockVector scale;
+  split(&pose.rotation, quaternion);
+  split(&pose.scale, scale);
+  split(&pose.position, translation);
   const auto [x, y, z, w] = quaternion.numbers;
   const int32_t xx = highProduct(x, x);
   const int32_t yy = highProduct(y, y);
@@ -93,20 +98,19 @@ BlockTransform BlockTransform::from(const NodePose& pose) {
   const int32_t yw = 2 * highProduct(y, w);
   const int32_t zw = 2 * highProduct(z, w);
   // The rotation, times the quaternion's squared length.
-  BlockTransform result{
-      {{ww + xx - yy - zz, xy + zw, xz - yw, xy - zw, ww - xx + yy - zz, yz + xw, xz + yw, yz - xw, ww - xx - yy + zz},
-       0},
-      blockOf(pose.position)};
-  const Block<1> undo = blockOf(1 / static_cast<float>((xx + yy + zz + ww) | 1));
-  const BlockVector scale = blockOf(pose.scale);
+  const int32_t turn[9] = {ww + xx - yy - zz, xy + zw, xz - yw, xy - zw,          ww - xx + yy - zz,
+                           yz + xw,           xz + yw, yz - xw, ww - xx - yy + zz};
+  const int32_t squared = greater<int32_t>(xx + yy + zz + ww, 1 << 26);
+  const int32_t gain = squared < 1 << 28 ? 2 : 0;
+  const int32_t undo = reciprocal(squared << gain);
   unrolled<3>([&](int column) MIDGE_INLINE_LAMBDA {
-    const int32_t factor = 8 * highProduct(scale.numbers[column], undo.numbers[0]);
-    int32_t* entries = &result.linear.numbers[3 * column];
-    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA { entries[row] = highProduct(entries[row], factor); });
+    const int32_t factor = 8 * highProduct(scale.numbers[column], undo);
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      linear.numbers[3 * column + row] = highProduct(turn[3 * column + row], factor);
+    });
   });
-  result.linear.exponent = scale.exponent + undo.exponent + 61;
-  normalize(result.linear);
-  return result;
+  linear.exponent = scale.exponent + gain + 4;
+  normalize(linear);
 }
 
 Transform BlockTransform::toTransform() const {
@@ -115,15 +119,13 @@ Transform BlockTransform::toTransform() const {
           toVector(translation)};
 }
 
-BlockTransform operator*(const BlockTransform& a, const BlockTransform& b) {
-  BlockTransform result;
-  multiply(a.linear.numbers, b.linear.numbers, 3, result.linear.numbers);
-  result.linear.exponent = within<int32_t>(a.linear.exponent + b.linear.exponent + 32, -kMostExponent, kMostExponent);
-  normalize(result.linear);
-  multiply(a.linear.numbers, b.translation.numbers, 1, result.translation.numbers);
-  result.translation.exponent = a.linear.exponent + b.translation.exponent + 32;
-  result.translation = result.translation + a.translation;
-  return result;
+void BlockTransform::setProduct(const BlockTransform& a, const BlockTransform& b) {
+  multiply(a.linear.numbers, b.linear.numbers, 3, linear.numbers);
+  linear.exponent = within<int32_t>(a.linear.exponent + b.linear.exponent + 32, -kMostExponent, kMostExponent);
+  normalize(linear);
+  multiply(a.linear.numbers, b.translation.numbers, 1, translation.numbers);
+  translation.exponent = a.linear.exponent + b.translation.exponent + 32;
+  translation = translation + a.translation;
 }
 
 }  // namespace midge::detail

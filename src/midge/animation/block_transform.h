@@ -29,13 +29,14 @@ struct BlockTransform {
   Block<9> linear;  ///< Column by column.
   BlockVector translation;
 
-  /// What is not finite counts as very large.
-  static BlockTransform from(const Transform& transform);
-  static BlockTransform from(const NodePose& pose);
+  BlockTransform() = default;
+  // What is not finite counts as very large.
+  explicit BlockTransform(const Transform& transform);
+  explicit BlockTransform(const NodePose& pose);
+
+  /// `b` first, then `a`; neither may be this one. It is not an operator, as a small C library copies byte by byte.
+  void setProduct(const BlockTransform& a, const BlockTransform& b);
   Transform toTransform() const;
 };
-
-/// `b` first, then `a`.
-BlockTransform operator*(const BlockTransform& a, const BlockTransform& b);
 
 }  // namespace midge::detail

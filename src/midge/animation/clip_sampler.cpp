@@ -28,7 +28,7 @@ class TrackReader {
     };
     const uint32_t count = componentsOf(track_.channel);
     const bool isCubic = track_.interpolation == Interpolation::kCubic;
-    const float step = track_.step * (isWide() ? 0x1p-4F : 0x1p-14F);
+    const uint32_t scaling = (wrapping(track_.exponent) - (isWide() ? 4 : 14)) << 23;
     for (uint32_t i = 0, at = key * (isCubic ? 3 : 1) * count; i < count; ++i, ++at) {
       int32_t number = numberAt(at);
       if (shareQ30 != 0) {
@@ -40,7 +40,8 @@ class TrackReader {
           number = mix(mix(number, between), mix(between, mix(third, numberAt(at + 3 * count))));
         }
       }
-      value[i] = static_cast<float>(number) * step;
+      // Adding to the exponent spares a multiplication. A wrong exponent gives only a wrong value.
+      value[i] = number != 0 ? floatFromBits(bitsOf(static_cast<float>(number)) + scaling) : 0;
       if (count != 4) value[i] += track_.origin[i];
     }
   }
@@ -125,13 +126,16 @@ void blendTowards(const RigHeader& rig, const ClipRecord* clip, float seconds, f
                   float* morphWeights) {
   ClipReader reader(rig, clip, seconds);
   const bool replaces = share >= 1;
+  NodePose other;
   for (uint32_t i = 0; i < rig.nodeCount; ++i) {
-    NodePose goal = rig.nodes()[i].pose;
+    const NodePose& rest = rig.nodes()[i].pose;
+    NodePose& goal = replaces ? poses[i] : other;
+    // Member by member, as a small C library copies byte by byte.
+    goal.position = rest.position;
+    goal.rotation = rest.rotation;
+    goal.scale = rest.scale;
     reader.readNode(i, goal);
-    if (replaces) {
-      poses[i] = goal;
-      continue;
-    }
+    if (replaces) continue;
     moveTowards(poses[i].position, goal.position, share);
     moveTowards(poses[i].rotation, goal.rotation, share);
     moveTowards(poses[i].scale, goal.scale, share);

@@ -2,6 +2,8 @@
 #define MIDGE_PLAIN_LOOPS
 #include "midge/base/tuned.h"
 
+#include <type_traits>
+
 #include "midge/animation/posed_mesh.h"
 #include "midge/math/lanes.h"
 #include "midge/mesh/scratch.h"
@@ -41,18 +43,53 @@ MIDGE_NOINLINE LatticePoint shifted(LatticePoint n, const int16_t (&shiftQ10)[3]
   return n;
 }
 
-MIDGE_INLINE void storeNormal(const int32_t (&turnQ14)[9], const LatticePoint& n, PlainNormal& out) {
-  int32_t turnedQ13[3];
-  int32_t squared = 0;
-  unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-    turnedQ13[row] = (turnQ14[row] * n.x + turnQ14[3 + row] * n.y + turnQ14[6 + row] * n.z) >> 15;
-    squared += turnedQ13[row] * turnedQ13[row];
-  });
-  const int32_t inverse =
-      kInverseLengths.valuesQ12[lesser<uint32_t>(wrapping(squared) >> 21, InverseLengths::kCount - 1)];
-  unrolled<3>([&](int row)
-                  MIDGE_INLINE_LAMBDA { out.xyz[row] = static_cast<int16_t>(turnedQ13[row] * inverse >> 11); });
-}
+/// The bones of a group of vertices, blended.
+struct Blend {
+  int32_t m[9];
+  uint32_t start[3];
+  int32_t size;
+
+  /// Reads the group's influences, and gives what follows them.
+  template <class Bone>
+  MIDGE_INLINE const uint8_t* read(const uint8_t* bytes, const Bone* bones) {
+    const uint8_t* end = bytes + 1 + 2 * *bytes;
+    const auto addWith = [&](auto keep) MIDGE_INLINE_LAMBDA {
+      const BoneMatrix& bone = bones[bytes[1]].matrix;
+      const int32_t weight = bytes[2] + 1;
+      unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = keep(m[i]) + bone.linearQ16[i] * weight; });
+      unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+        start[i] = keep(start[i]) + wrapping(bone.translationQ8[i]) * wrapping(weight);
+      });
+      size = keep(size) + bone.sizeQ16 * weight;
+      bytes += 2;
+    };
+    addWith([](const auto&) MIDGE_INLINE_LAMBDA { return 0; });
+    while (bytes + 1 != end) addWith([](auto sum) MIDGE_INLINE_LAMBDA { return sum; });
+    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] >>= 8; });
+    return end;
+  }
+  MIDGE_INLINE uint32_t along(int row, const LatticePoint& p) const {
+    return chained(chained(start[row] + wrapping(m[row]) * wrapping(p.x)) + wrapping(m[3 + row]) * wrapping(p.y)) +
+           wrapping(m[6 + row]) * wrapping(p.z);
+  }
+  /// Makes the matrix one for normals, in Q14.
+  MIDGE_INLINE void scaleToOne() {
+    const int32_t perSize = (1 << 30) / ((size >> 8) + 1);
+    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = m[i] * perSize >> 16; });
+  }
+  MIDGE_INLINE void turn(const LatticePoint& n, PlainNormal& out) const {
+    int32_t turnedQ13[3];
+    int32_t squared = 0;
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      turnedQ13[row] = (m[row] * n.x + m[3 + row] * n.y + m[6 + row] * n.z) >> 15;
+      squared += turnedQ13[row] * turnedQ13[row];
+    });
+    const int32_t inverse =
+        kInverseLengths.valuesQ12[lesser<uint32_t>(wrapping(squared) >> 21, InverseLengths::kCount - 1)];
+    unrolled<3>([&](int row)
+                    MIDGE_INLINE_LAMBDA { out.xyz[row] = static_cast<int16_t>(turnedQ13[row] * inverse >> 11); });
+  }
+};
 
 }  // namespace
 
@@ -62,11 +99,51 @@ struct PosedMesh::Shifts {
   int16_t normalsQ10[kMaxChunkVertices][3];
 };
 
+template <class PositionAt, class NormalAt>
+MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, NormalAt normalAt,
+                                      ChunkScratch& scratch) const {
+  const ChunkSkin& skin = rig_.chunkSkins(part_)[chunk];
+  const uint8_t* bytes = rig_.at<uint8_t>(skin.boneOffset) + skin.boneCount;
+  const bool hasNormals = has(kVertexNormals);
+  const uint16_t* from = stored_.getChunk(chunk).corner;
+  const uint16_t* extent = stored_.header().extent;
+  const LatticePoint corner{from[0] - extent[0] / 2, from[1] - extent[1] / 2, from[2] - extent[2] / 2};
+  const uint16_t* posedCorner = getChunk(chunk).corner;
+  for (uint32_t group = skin.groupCount; group > 0; --group) {
+    Blend blend;
+    const uint8_t* vertices = blend.read(bytes, bones_) + 2;
+    const uint8_t* sharers = vertices + vertices[-2];
+    bytes = sharers + vertices[-1];
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      blend.start[row] = blend.along(row, corner) - (uint32_t{posedCorner[row]} << 16);
+    });
+    for (const uint8_t* vertex = vertices; vertex != sharers; ++vertex) {
+      const LatticePoint p = positionAt(*vertex);
+      uint16_t* out = scratch.positions[*vertex];
+      unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA { out[row] = static_cast<uint16_t>(blend.along(row, p) >> 16); });
+    }
+    if (!hasNormals) continue;
+    blend.scaleToOne();
+    for (const uint8_t* vertex = vertices; vertex != bytes; ++vertex)
+      blend.turn(normalAt(*vertex), scratch.normals[*vertex]);
+  }
+}
+
 ChunkView PosedMesh::view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const {
   ChunkView result = stored_.chunkView(chunk);
-  if (needsShape) {
-    rig_.chunkSkins(part_)[chunk].morphCount != 0 ? morphAndDeform(chunk, result, scratch)
-                                                  : deform(chunk, result, nullptr, scratch);
+  if (needsShape && (rig_.chunkSkins(part_)[chunk].morphCount == 0 || !morphAndDeform(chunk, result, scratch))) {
+    const auto deformAs = [&](auto coding) MIDGE_INLINE_LAMBDA {
+      deform(
+          chunk, [result, coding](uint32_t i) MIDGE_INLINE_LAMBDA { return result.offset<coding()>(i); },
+          [result](uint32_t i) MIDGE_INLINE_LAMBDA { return unpacked(result.normal(i)); }, scratch);
+    };
+    if (result.chunk().coding() == PositionCoding::kBytes) {
+      deformAs(std::integral_constant<PositionCoding, PositionCoding::kBytes>());
+    } else if (result.chunk().coding() == PositionCoding::kWord) {
+      deformAs(std::integral_constant<PositionCoding, PositionCoding::kWord>());
+    } else {
+      deformAs(std::integral_constant<PositionCoding, PositionCoding::kShorts>());
+    }
   }
   result.setChunk(getChunk(chunk));
   result.setPositions(scratch.positions);
@@ -74,7 +151,8 @@ ChunkView PosedMesh::view(uint32_t chunk, ChunkScratch& scratch, bool needsShape
   return result;
 }
 
-MIDGE_NOINLINE void PosedMesh::morphAndDeform(uint32_t chunk, const ChunkView& from, ChunkScratch& scratch) const {
+/// False, with nothing done, if every target is at its default.
+MIDGE_NOINLINE bool PosedMesh::morphAndDeform(uint32_t chunk, const ChunkView& from, ChunkScratch& scratch) const {
   const ChunkSkin& skin = rig_.chunkSkins(part_)[chunk];
   Shifts shifts;
   bool isMorphed = false;
@@ -92,68 +170,17 @@ MIDGE_NOINLINE void PosedMesh::morphAndDeform(uint32_t chunk, const ChunkView& f
       });
     }
   }
-  const int32_t reach = isMorphed ? morphReach(chunk) : 0;
-  for (uint32_t i = 0; isMorphed && i < from.chunk().positionCount; ++i) {
-    for (int32_t& along : shifts.positions[i]) along = within(along, -reach, reach);
-  }
-  deform(chunk, from, isMorphed ? &shifts : nullptr, scratch);
-}
-
-MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, const ChunkView& view, const Shifts* shifts,
-                                      ChunkScratch& scratch) const {
-  const ChunkView from = view;
-  const ChunkSkin& skin = rig_.chunkSkins(part_)[chunk];
-  const uint8_t* bytes = rig_.at<uint8_t>(skin.boneOffset) + skin.boneCount;
-  const bool hasNormals = has(kVertexNormals);
-  uint32_t corner[3];
-  uint32_t posedCornerQ16[3];
-  unrolled<3>([&](int axis) MIDGE_INLINE_LAMBDA {
-    corner[axis] = wrapping(from.chunk().corner[axis] - stored_.header().extent[axis] / 2);
-    posedCornerQ16[axis] = uint32_t{getChunk(chunk).corner[axis]} << 16;
-  });
-  for (uint32_t group = skin.groupCount; group > 0; --group) {
-    int32_t m[9] = {};
-    uint32_t start[3] = {};
-    int32_t size = 0;
-    const uint8_t* end = bytes + 1 + 2 * *bytes;
-    for (++bytes; bytes != end; bytes += 2) {
-      const BoneMatrix& bone = bones_[bytes[0]].matrix;
-      const int32_t weight = bytes[1] + 1;
-      unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] += bone.linearQ16[i] * weight; });
-      unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { start[i] += wrapping(bone.translationQ8[i]) * wrapping(weight); });
-      size += bone.sizeQ16 * weight;
-    }
-    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] >>= 8; });
-    const auto along = [&m](int row, uint32_t x, uint32_t y, uint32_t z) MIDGE_INLINE_LAMBDA {
-      return wrapping(m[row]) * x + wrapping(m[3 + row]) * y + wrapping(m[6 + row]) * z;
-    };
-    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-      start[row] += along(row, corner[0], corner[1], corner[2]) - posedCornerQ16[row];
-    });
-
-    const uint8_t* vertices = bytes + 2;
-    const uint8_t* sharers = vertices + bytes[0];
-    bytes = sharers + bytes[1];
-    for (const uint8_t* vertex = vertices; vertex != sharers; ++vertex) {
-      const uint32_t index = *vertex;
-      LatticePoint p = from.offset(index);
-      if (MIDGE_UNLIKELY(shifts != nullptr)) {
-        p = {p.x + shifts->positions[index][0], p.y + shifts->positions[index][1], p.z + shifts->positions[index][2]};
-      }
-      unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-        scratch.positions[index][row] =
-            static_cast<uint16_t>((start[row] + along(row, wrapping(p.x), wrapping(p.y), wrapping(p.z))) >> 16);
-      });
-    }
-    if (!hasNormals) continue;
-    const int32_t perSize = (1 << 30) / ((size >> 8) + 1);
-    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = m[i] * perSize >> 16; });
-    for (const uint8_t* vertex = vertices; vertex != bytes; ++vertex) {
-      LatticePoint normal = unpacked(from.normal(*vertex));
-      if (MIDGE_UNLIKELY(shifts != nullptr)) normal = shifted(normal, shifts->normalsQ10[*vertex]);
-      storeNormal(m, normal, scratch.normals[*vertex]);
-    }
-  }
+  if (!isMorphed) return false;
+  const int32_t reach = morphReach(chunk);
+  const auto positionAt = [&](uint32_t i) {
+    const LatticePoint p = from.offset(i);
+    const int32_t* shift = shifts.positions[i];
+    return LatticePoint{p.x + within(shift[0], -reach, reach), p.y + within(shift[1], -reach, reach),
+                        p.z + within(shift[2], -reach, reach)};
+  };
+  deform(
+      chunk, positionAt, [&](uint32_t i) { return shifted(unpacked(from.normal(i)), shifts.normalsQ10[i]); }, scratch);
+  return true;
 }
 
 }  // namespace midge::detail

@@ -63,7 +63,8 @@ int32_t PosedMesh::fitBones(const BlockTransform* nodes, int32_t reach, BlockVec
   int32_t unit = -80;
   for (uint32_t i = 0; i < part_.boneCount; ++i) {
     const BoneRecord& record = rig_.bones(part_)[i];
-    BlockTransform bone = nodes[record.node] * BlockTransform::from(record.fromLattice);
+    BlockTransform& bone = *new (&bones_[i].transform) BlockTransform;
+    bone.setProduct(nodes[record.node], BlockTransform(record.fromLattice));
     if (i == 0) middle = bone.translation;
     bone.translation = bone.translation + negated(middle);
     // Both are a 32nd more than they need be, which leaves room for rounding.
@@ -76,20 +77,24 @@ int32_t PosedMesh::fitBones(const BlockTransform* nodes, int32_t reach, BlockVec
       away.numbers[row] = magnitude(bone.translation.numbers[row]) / 64 * 33;
     });
     unit = greater<int32_t>(unit, (span + away).exponent + 15);
-    bones_[i].transform = bone;
   }
   for (uint32_t i = 0; i < part_.boneCount; ++i) {
     const BlockTransform& bone = bones_[i].transform;
-    BoneMatrix matrix;
-    matrix.sizeQ16 = 0;
-    for (int k = 0; k < 9; ++k) {
-      matrix.linearQ16[k] = (bone.linear.at(k, unit - 17) + 1) >> 1;
-      matrix.sizeQ16 = greater(matrix.sizeQ16, magnitude(matrix.linearQ16[k]));
-    }
+    // The matrix takes the transform's place, so all of that is read first.
+    int32_t linear[9];
+    int32_t translation[3];
+    unrolled<9>([&](int k) MIDGE_INLINE_LAMBDA { linear[k] = (bone.linear.at(k, unit - 17) + 1) >> 1; });
+    unrolled<3>([&](int k) MIDGE_INLINE_LAMBDA { translation[k] = bone.translation.at(k, unit - 8); });
+    int32_t size = 0;
+    unrolled<9>([&](int k) MIDGE_INLINE_LAMBDA {
+      bones_[i].matrix.linearQ16[k] = linear[k];
+      size = greater(size, magnitude(linear[k]));
+    });
+    bones_[i].matrix.sizeQ16 = size;
     // With half a step added, so that cutting the fraction off rounds.
-    for (int k = 0; k < 3; ++k)
-      matrix.translationQ8[k] = bone.translation.at(k, unit - 8) + (kLatticeMiddle << 8) + 128;
-    bones_[i].matrix = matrix;
+    unrolled<3>([&](int k) MIDGE_INLINE_LAMBDA {
+      bones_[i].matrix.translationQ8[k] = translation[k] + (kLatticeMiddle << 8) + 128;
+    });
   }
   return unit;
 }

@@ -37,8 +37,9 @@ class PosedMesh : public Mesh, private ChunkSource {
   struct Shifts;
 
   ChunkView view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const override;
-  void morphAndDeform(uint32_t chunk, const ChunkView& from, ChunkScratch& scratch) const;
-  void deform(uint32_t chunk, const ChunkView& from, const Shifts* shifts, ChunkScratch& scratch) const;
+  bool morphAndDeform(uint32_t chunk, const ChunkView& from, ChunkScratch& scratch) const;
+  template <class PositionAt, class NormalAt>
+  void deform(uint32_t chunk, PositionAt positionAt, NormalAt normalAt, ChunkScratch& scratch) const;
   int32_t morphReach(uint32_t chunk) const;
   int32_t fitBones(const BlockTransform* nodes, int32_t reach, BlockVector& middle);
   void boundChunk(uint32_t index, int32_t margin);

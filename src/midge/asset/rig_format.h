@@ -98,7 +98,8 @@ constexpr uint32_t componentsOf(Channel channel) {
   return channel == Channel::kRotation ? 4 : channel == Channel::kMorphWeight ? 1 : 3;
 }
 
-/// A value is `origin + step × number`. A cubic track has two Bézier control points between each key and the next.
+/// A value is `origin + number × 2^exponent`. A cubic track has two Bézier control points between each key and the
+/// next.
 struct TrackRecord {
   enum Flag : uint8_t {
     kWideTicks = 1,    ///< Ticks are uint32, not uint16 in units of 2^15.
@@ -112,7 +113,7 @@ struct TrackRecord {
   uint32_t flags : 8;
   uint32_t dataOffset;  ///< Of the ticks, which are padded to 4 bytes and followed by the numbers.
   float origin[3];      ///< Zero for a rotation.
-  float step;
+  int32_t exponent;
 
   /// A clip's tracks are in this order: node by node, and then the morph targets.
   constexpr uint32_t rank() const {
