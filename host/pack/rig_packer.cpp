@@ -88,7 +88,7 @@ class SkinWriter {
   }
 
   void writeGroups(uint32_t chunk, ChunkSkin& skin) {
-    std::map<std::map<uint32_t, uint32_t>, std::vector<uint32_t>> groups;
+    std::map<Weights, std::vector<uint32_t>> groups;
     std::set<uint32_t> bones;
     for (uint32_t vertex = 0; vertex < mesh_.getChunk(chunk).vertexCount; ++vertex) {
       groups[motionOf(chunk, vertex).weights].push_back(vertex);

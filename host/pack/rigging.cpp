@@ -6,13 +6,12 @@
 #include "import/placing.h"
 #include "pack/adjust.h"
 #include "pack/geometry.h"
-#include "pack/skin_weights.h"
 
 namespace midge::host {
 namespace {
 
 /// In proportion to the model's size.
-constexpr float kWeightTolerance = 1e-3F;
+constexpr float kWeightTolerance = 1.5e-3F;
 constexpr float kRestTolerance = 2e-4F;
 
 template <class Visit>
@@ -206,7 +205,7 @@ class Rigger {
     }
   }
 
-  uint32_t motionOf(const Vector3& position, const Binding& binding, const WeightRounder& rounder) {
+  uint32_t motionOf(const Vector3& position, const Binding& binding, WeightRounder& rounder) {
     std::map<uint32_t, float> weights;
     for (const auto& [joint, weight] : binding.influences) weights[joint] += weight;
     Motion motion{rounder.round(position, weights), {}};
@@ -226,7 +225,7 @@ class Rigger {
   }
 
   void addBodies() {
-    const WeightRounder rounder(result_.rig, kWeightTolerance * result_.size, triangles_);
+    WeightRounder rounder(result_.rig, kWeightTolerance * result_.size, triangles_);
     for (auto& [key, body] : bodies_) {
       MovingPart part{{{static_cast<uint32_t>(model_.shapes.size()), {}}}, {}, {body.node}, {}};
       for (const Surface& surface : body.shape.surfaces) {
@@ -292,7 +291,7 @@ class Rigger {
   std::vector<bool> isJoint_;
   std::map<std::pair<bool, uint32_t>, size_t> rigid_;
   std::map<std::pair<bool, size_t>, Body> bodies_;
-  std::map<std::pair<std::map<uint32_t, uint32_t>, std::string>, uint32_t> motions_;
+  std::map<std::pair<Weights, std::string>, uint32_t> motions_;
   uint64_t triangles_ = 0;
 };
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "import/model.h"
+#include "pack/skin_weights.h"
 
 namespace midge::host {
 
@@ -19,7 +19,7 @@ enum class Keep : uint8_t {
 
 /// How a vertex deforms.
 struct Motion {
-  std::map<uint32_t, uint32_t> weights;  ///< By joint; they add up to kFullWeight.
+  Weights weights;
   std::vector<Binding::Offset> offsets;  ///< In the order of the rig's morph targets, one at most for each.
 };
 

@@ -7,12 +7,14 @@ namespace midge::host {
 namespace {
 
 /// Keeps weights sound for poses that no clip has, which an application may set.
-constexpr uint32_t kCoarsestUnit = kFullWeight / 8;
+constexpr float kMostChange = 0.1F;
+/// For each joint. It keeps the time linear.
+constexpr size_t kMostKnown = 128;
 constexpr size_t kFewestSamples = 8;  // Of each clip.
 
 /// By largest remainders, to multiples of `unit`.
-std::map<uint32_t, uint32_t> rounded(const std::map<uint32_t, float>& weights, uint32_t unit) {
-  std::map<uint32_t, uint32_t> result;
+Weights rounded(const std::map<uint32_t, float>& weights, uint32_t unit) {
+  Weights result;
   std::vector<std::pair<float, uint32_t>> remainders;
   uint32_t total = 0;
   for (const auto& [joint, weight] : weights) {
@@ -40,20 +42,40 @@ WeightRounder::WeightRounder(const Rig& rig, float tolerance, size_t vertexCount
   }
 }
 
-std::map<uint32_t, uint32_t> WeightRounder::round(const Vector3& position,
-                                                  const std::map<uint32_t, float>& weights) const {
-  for (uint32_t unit = kCoarsestUnit; unit > 1 && !poses_.empty() && weights.size() > 1; unit /= 2) {
-    std::map<uint32_t, uint32_t> coarse = rounded(weights, unit);
-    std::map<uint32_t, float> errors = weights;
-    for (const auto& [joint, weight] : coarse) errors[joint] -= static_cast<float>(weight) / kFullWeight;
-    const auto isClose = [&](const std::vector<Transform>& pose) {
-      Vector3 shift;
-      for (const auto& [joint, error] : errors) shift += pose[joint] * position * error;
-      return length(shift) <= tolerance_;
-    };
-    if (std::all_of(poses_.begin(), poses_.end(), isClose)) return coarse;
+bool WeightRounder::suits(const Weights& candidate, const Vector3& position, std::map<uint32_t, float> errors) const {
+  for (const auto& [joint, weight] : candidate) {
+    const auto own = errors.find(joint);
+    if (own == errors.end()) return false;
+    own->second -= static_cast<float>(weight) / kFullWeight;
   }
-  return rounded(weights, 1);
+  const auto isSmall = [](const auto& error) { return std::abs(error.second) <= kMostChange; };
+  const auto isClose = [&](const std::vector<Transform>& pose) {
+    Vector3 shift;
+    for (const auto& [joint, error] : errors) shift += pose[joint] * position * error;
+    return length(shift) <= tolerance_;
+  };
+  return std::all_of(errors.begin(), errors.end(), isSmall) && std::all_of(poses_.begin(), poses_.end(), isClose);
+}
+
+Weights WeightRounder::choose(const Vector3& position, const std::map<uint32_t, float>& weights) {
+  const auto byWeight = [](const auto& a, const auto& b) { return a.second < b.second; };
+  const uint32_t heaviest = std::max_element(weights.begin(), weights.end(), byWeight)->first;
+  std::vector<Weights>& known = known_.try_emplace(heaviest, 1, Weights{{heaviest, kFullWeight}}).first->second;
+  for (const Weights& candidate : known) {
+    if (suits(candidate, position, weights)) return candidate;
+  }
+  uint32_t unit = kFullWeight / 4;
+  while (unit > 1 && !suits(rounded(weights, unit), position, weights)) unit /= 2;
+  Weights result = rounded(weights, unit);
+  if (known.size() < kMostKnown) known.push_back(result);
+  return result;
+}
+
+Weights WeightRounder::round(const Vector3& position, const std::map<uint32_t, float>& weights) {
+  if (poses_.empty() || weights.size() == 1) return rounded(weights, 1);
+  const auto [at, isNew] = answers_.try_emplace({{position.x, position.y, position.z}, weights});
+  if (isNew) at->second = choose(position, weights);
+  return at->second;
 }
 
 }  // namespace midge::host
