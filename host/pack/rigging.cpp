@@ -11,7 +11,7 @@ namespace midge::host {
 namespace {
 
 /// In proportion to the model's size.
-constexpr float kWeightTolerance = 1.5e-3F;
+constexpr float kWeightTolerance = 2e-3F;
 constexpr float kRestTolerance = 2e-4F;
 
 template <class Visit>

@@ -52,19 +52,32 @@ struct Blend {
   /// Reads the group's influences, and gives what follows them.
   template <class Bone>
   MIDGE_INLINE const uint8_t* read(const uint8_t* bytes, const Bone* bones) {
-    const uint8_t* end = bytes + 1 + 2 * *bytes;
-    const auto addWith = [&](auto keep) MIDGE_INLINE_LAMBDA {
-      const BoneMatrix& bone = bones[bytes[1]].matrix;
-      const int32_t weight = bytes[2] + 1;
-      unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = keep(m[i]) + bone.linearQ16[i] * weight; });
+    const uint32_t count = *bytes++;
+    const uint8_t* const end = bytes + 2 * count;
+    if (count == 1) {
+      const BoneMatrix& bone = bones[*bytes].matrix;
+      unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = bone.linearQ16[i]; });
+      unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { start[i] = wrapping(bone.translationQ8[i]) << 8; });
+      size = bone.sizeQ16 << 8;
+      return end;
+    }
+    // Two bones at a time, which halves the trips to the stack on a CPU with few registers.
+    const auto addPair = [&](auto keep) MIDGE_INLINE_LAMBDA {
+      const uint8_t* other = bytes + 2 != end ? bytes + 2 : bytes;
+      const BoneMatrix& a = *opaque(&bones[bytes[0]].matrix);
+      const BoneMatrix& b = *opaque(&bones[other[0]].matrix);
+      const int32_t ofA = bytes[1] + 1;
+      const int32_t ofB = other != bytes ? other[1] + 1 : 0;
+      unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = keep(m[i]) + a.linearQ16[i] * ofA + b.linearQ16[i] * ofB; });
       unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-        start[i] = keep(start[i]) + wrapping(bone.translationQ8[i]) * wrapping(weight);
+        start[i] = keep(start[i]) + wrapping(a.translationQ8[i]) * wrapping(ofA) +
+                   wrapping(b.translationQ8[i]) * wrapping(ofB);
       });
-      size = keep(size) + bone.sizeQ16 * weight;
-      bytes += 2;
+      size = keep(size) + a.sizeQ16 * ofA + b.sizeQ16 * ofB;
+      bytes = other + 2;
     };
-    addWith([](const auto&) MIDGE_INLINE_LAMBDA { return 0; });
-    while (bytes + 1 != end) addWith([](auto sum) MIDGE_INLINE_LAMBDA { return sum; });
+    addPair([](const auto&) MIDGE_INLINE_LAMBDA { return 0; });
+    while (bytes != end) addPair([](auto sum) MIDGE_INLINE_LAMBDA { return sum; });
     unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] >>= 8; });
     return end;
   }
@@ -72,16 +85,28 @@ struct Blend {
     return chained(chained(start[row] + wrapping(m[row]) * wrapping(p.x)) + wrapping(m[3 + row]) * wrapping(p.y)) +
            wrapping(m[6 + row]) * wrapping(p.z);
   }
-  /// Makes the matrix one for normals, in Q14.
-  MIDGE_INLINE void scaleToOne() {
+  /// Makes the matrix one for normals, in Q14, and says whether it keeps their lengths to a few percent.
+  MIDGE_INLINE bool scaleToOne() {
     const int32_t perSize = (1 << 30) / ((size >> 8) + 1);
-    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = m[i] * perSize >> 16; });
+    uint32_t squares = 0;
+    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA {
+      m[i] = m[i] * perSize >> 16;
+      squares += wrapping(m[i] * m[i]);
+    });
+    // No column is longer than 1, so only a rotation reaches 3.
+    return squares > (3U << 28) / 100 * 94;
+  }
+  MIDGE_INLINE int32_t turned(int row, const LatticePoint& n) const {
+    return m[row] * n.x + m[3 + row] * n.y + m[6 + row] * n.z;
   }
   MIDGE_INLINE void turn(const LatticePoint& n, PlainNormal& out) const {
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA { out.xyz[row] = static_cast<int16_t>(turned(row, n) >> 14); });
+  }
+  MIDGE_INLINE void turnAndNormalize(const LatticePoint& n, PlainNormal& out) const {
     int32_t turnedQ13[3];
     int32_t squared = 0;
     unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-      turnedQ13[row] = (m[row] * n.x + m[3 + row] * n.y + m[6 + row] * n.z) >> 15;
+      turnedQ13[row] = turned(row, n) >> 15;
       squared += turnedQ13[row] * turnedQ13[row];
     });
     const int32_t inverse =
@@ -99,7 +124,7 @@ struct PosedMesh::Shifts {
   int16_t normalsQ10[kMaxChunkVertices][3];
 };
 
-template <class PositionAt, class NormalAt>
+template <bool kIsMorphed, class PositionAt, class NormalAt>
 MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, NormalAt normalAt,
                                       ChunkScratch& scratch) const {
   const ChunkSkin& skin = rig_.chunkSkins(part_)[chunk];
@@ -109,6 +134,8 @@ MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, Nor
   const uint16_t* extent = stored_.header().extent;
   const LatticePoint corner{from[0] - extent[0] / 2, from[1] - extent[1] / 2, from[2] - extent[2] / 2};
   const uint16_t* posedCorner = getChunk(chunk).corner;
+  auto* positions = opaque(+scratch.positions);
+  PlainNormal* normals = opaque(+scratch.normals);
   for (uint32_t group = skin.groupCount; group > 0; --group) {
     Blend blend;
     const uint8_t* vertices = blend.read(bytes, bones_) + 2;
@@ -119,13 +146,15 @@ MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, Nor
     });
     for (const uint8_t* vertex = vertices; vertex != sharers; ++vertex) {
       const LatticePoint p = positionAt(*vertex);
-      uint16_t* out = scratch.positions[*vertex];
+      uint16_t* out = positions[*vertex];
       unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA { out[row] = static_cast<uint16_t>(blend.along(row, p) >> 16); });
     }
     if (!hasNormals) continue;
-    blend.scaleToOne();
-    for (const uint8_t* vertex = vertices; vertex != bytes; ++vertex)
-      blend.turn(normalAt(*vertex), scratch.normals[*vertex]);
+    const uint8_t* vertex = vertices;
+    if (blend.scaleToOne() && !kIsMorphed) {
+      for (; vertex != bytes; ++vertex) blend.turn(normalAt(*vertex), normals[*vertex]);
+    }
+    for (; vertex != bytes; ++vertex) blend.turnAndNormalize(normalAt(*vertex), normals[*vertex]);
   }
 }
 
@@ -133,7 +162,7 @@ ChunkView PosedMesh::view(uint32_t chunk, ChunkScratch& scratch, bool needsShape
   ChunkView result = stored_.chunkView(chunk);
   if (needsShape && (rig_.chunkSkins(part_)[chunk].morphCount == 0 || !morphAndDeform(chunk, result, scratch))) {
     const auto deformAs = [&](auto coding) MIDGE_INLINE_LAMBDA {
-      deform(
+      deform<false>(
           chunk, [result, coding](uint32_t i) MIDGE_INLINE_LAMBDA { return result.offset<coding()>(i); },
           [result](uint32_t i) MIDGE_INLINE_LAMBDA { return unpacked(result.normal(i)); }, scratch);
     };
@@ -178,7 +207,7 @@ MIDGE_NOINLINE bool PosedMesh::morphAndDeform(uint32_t chunk, const ChunkView& f
     return LatticePoint{p.x + within(shift[0], -reach, reach), p.y + within(shift[1], -reach, reach),
                         p.z + within(shift[2], -reach, reach)};
   };
-  deform(
+  deform<true>(
       chunk, positionAt, [&](uint32_t i) { return shifted(unpacked(from.normal(i)), shifts.normalsQ10[i]); }, scratch);
   return true;
 }

@@ -20,6 +20,25 @@ MIDGE_INLINE BlockVector negated(const BlockVector& v) {
   return {{-v.numbers[0], -v.numbers[1], -v.numbers[2]}, v.exponent};
 }
 
+/// It is never less than an entry.
+int32_t longestColumn(const int32_t (&m)[9]) {
+  int32_t most = 0;
+  unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { most = greater(most, magnitude(m[i])); });
+  const int32_t perMost = (1 << 30) / (most + 1);
+  int32_t squaredQ28 = 1 << 28;
+  unrolled<3>([&](int column) MIDGE_INLINE_LAMBDA {
+    int32_t sum = 0;
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      const int32_t entryQ14 = m[3 * column + row] * perMost >> 16;
+      sum += entryQ14 * entryQ14;
+    });
+    squaredQ28 = greater(squaredQ28, sum);
+  });
+  // Two steps of Heron's method, for a root from 1 to 1.74.
+  const int32_t guessQ14 = 11'000 + squaredQ28 / 44'000;
+  return static_cast<int32_t>(wideProduct(most + 1, guessQ14 + squaredQ28 / guessQ14) >> 15);
+}
+
 }  // namespace
 
 size_t PosedMesh::memoryNeeded(const Mesh& stored, const PartRecord& part) {
@@ -85,12 +104,8 @@ int32_t PosedMesh::fitBones(const BlockTransform* nodes, int32_t reach, BlockVec
     int32_t translation[3];
     unrolled<9>([&](int k) MIDGE_INLINE_LAMBDA { linear[k] = (bone.linear.at(k, unit - 17) + 1) >> 1; });
     unrolled<3>([&](int k) MIDGE_INLINE_LAMBDA { translation[k] = bone.translation.at(k, unit - 8); });
-    int32_t size = 0;
-    unrolled<9>([&](int k) MIDGE_INLINE_LAMBDA {
-      bones_[i].matrix.linearQ16[k] = linear[k];
-      size = greater(size, magnitude(linear[k]));
-    });
-    bones_[i].matrix.sizeQ16 = size;
+    unrolled<9>([&](int k) MIDGE_INLINE_LAMBDA { bones_[i].matrix.linearQ16[k] = linear[k]; });
+    bones_[i].matrix.sizeQ16 = has(kVertexNormals) ? longestColumn(linear) : 0;
     // With half a step added, so that cutting the fraction off rounds.
     unrolled<3>([&](int k) MIDGE_INLINE_LAMBDA {
       bones_[i].matrix.translationQ8[k] = translation[k] + (kLatticeMiddle << 8) + 128;
@@ -112,10 +127,11 @@ void PosedMesh::boundChunk(uint32_t index, int32_t margin) {
   });
   const auto* bones = rig_.at<uint8_t>(skin.boneOffset);
   Chunk& chunk = chunks()[index];
-  for (int row = 0; row < 3; ++row) {
+  const uint8_t* const end = bones + skin.boneCount;
+  unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
     uint32_t low = UINT32_MAX;
     uint32_t high = 0;
-    for (const uint8_t* bone = bones; bone != bones + skin.boneCount; ++bone) {
+    for (const uint8_t* bone = bones; bone != end; ++bone) {
       const BoneMatrix& matrix = bones_[*bone].matrix;
       uint32_t middle = wrapping(matrix.translationQ8[row]) << 8;
       uint32_t spread = 0;
@@ -128,7 +144,7 @@ void PosedMesh::boundChunk(uint32_t index, int32_t margin) {
     }
     chunk.corner[row] = static_cast<uint16_t>((low >> 16) - margin);
     chunk.size[row] = static_cast<uint16_t>((high >> 16) + margin - chunk.corner[row]);
-  }
+  });
 }
 
 void PosedMesh::pose(const BlockTransform* nodes) {

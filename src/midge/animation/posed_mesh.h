@@ -12,7 +12,7 @@ namespace midge::detail {
 /// From the stored lattice, counted from its middle, to the pose's.
 struct BoneMatrix {
   int32_t linearQ16[9];  ///< Column by column, each within 2^23 either way.
-  int32_t sizeQ16;       ///< The largest of those.
+  int32_t sizeQ16;       ///< The longest column's length, if the mesh has normals.
   int32_t translationQ8[3];
 };
 
@@ -38,7 +38,7 @@ class PosedMesh : public Mesh, private ChunkSource {
 
   ChunkView view(uint32_t chunk, ChunkScratch& scratch, bool needsShape) const override;
   bool morphAndDeform(uint32_t chunk, const ChunkView& from, ChunkScratch& scratch) const;
-  template <class PositionAt, class NormalAt>
+  template <bool kIsMorphed, class PositionAt, class NormalAt>
   void deform(uint32_t chunk, PositionAt positionAt, NormalAt normalAt, ChunkScratch& scratch) const;
   int32_t morphReach(uint32_t chunk) const;
   int32_t fitBones(const BlockTransform* nodes, int32_t reach, BlockVector& middle);
