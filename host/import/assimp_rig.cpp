@@ -50,6 +50,7 @@ class ClipBaker {
     const size_t count = locateNodes(*scene.mRootNode, survey).size();
     limits::check(keys += count * times_.size(), limits::keys, "animation keys");
     std::vector<Track> tracks;
+    tracks.reserve(3 * count);
     for (uint32_t i = 0; i < 3 * count; ++i) {
       tracks.push_back({i / 3, static_cast<Channel>(i % 3), Interpolation::kLinear, times_, {}});
     }

@@ -247,6 +247,7 @@ class Rigger {
   void renumberNodes() {
     Rig& rig = result_.rig;
     std::vector<uint32_t*> references;
+    references.reserve(rig.joints.size());
     for (Joint& joint : rig.joints) references.push_back(&joint.node);
     for (MovingPart& part : result_.parts) {
       for (uint32_t& node : part.nodes) references.push_back(&node);

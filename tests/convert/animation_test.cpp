@@ -36,6 +36,7 @@ Vector3 skinned(const Binding& binding, const std::vector<Transform>& joints, co
 std::vector<Vector3> expectedPoints(const Model& model, const Clip* clip, float time) {
   const std::vector<Transform> world = model.rig.worldTransforms(clip, time);
   std::vector<Transform> joints;
+  joints.reserve(model.rig.joints.size());
   for (const Joint& joint : model.rig.joints) joints.push_back(world[joint.node] * joint.inverseBind);
   std::vector<float> shifts(model.rig.morphs.size());
   for (size_t i = 0; clip != nullptr && i < clip->tracks.size(); ++i) {
@@ -283,9 +284,9 @@ Model slider() {
   Model model = modelOf({box({}, {1, 1, 1})});
   model.occurrences[0].node = 1;
   model.rig.nodes = {{"base", std::nullopt, {}}, {"slider", 0, {}}, {"socket", 1, {{0, 0, 3}, {}}}};
-  model.rig.clips = {{"right", 2, {{1, Channel::kPosition, Interpolation::kLinear, {0, 2}, {{0}, {10}}}}},
-                     {"up", 1, {{1, Channel::kPosition, Interpolation::kLinear, {0}, {{0, 4}}}}},
-                     {"steps", 600, {{1, Channel::kPosition, Interpolation::kStep, {0, 333.3F}, {{0}, {5000}}}}}};
+  model.rig.clips = {{"right", 2, {{1, Channel::kTranslation, Interpolation::kLinear, {0, 2}, {{0}, {10}}}}},
+                     {"up", 1, {{1, Channel::kTranslation, Interpolation::kLinear, {0}, {{0, 4}}}}},
+                     {"steps", 600, {{1, Channel::kTranslation, Interpolation::kStep, {0, 333.3F}, {{0}, {5000}}}}}};
   return model;
 }
 
