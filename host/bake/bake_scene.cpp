@@ -45,6 +45,7 @@ BakedScene bakeFile(const SceneFile& file, const std::filesystem::path& folder, 
     losesLevels |= object.takesLight && object.mesh->coarser() != nullptr;
   }
   std::vector<Vector3> eyes;
+  eyes.reserve(file.views.size());
   for (const Camera& view : file.views) eyes.push_back(view.eye);
   if (eyes.empty()) eyes.push_back((boundsOf(scene).low + boundsOf(scene).high) * 0.5F);
 

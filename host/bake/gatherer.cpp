@@ -173,8 +173,8 @@ Gathered LightGatherer::gather(const std::vector<SurfacePoint>& points, uint32_t
   for (const SurfacePoint& point : points) {
     if (!paths.isBuried(point)) open.push_back(&point);
   }
-  if (open.empty()) return {};
   const auto count = static_cast<uint32_t>(open.size());
+  if (count == 0) return {};
   Gathered sum;
   const Vector2 shift = paths.randomPoint();
   for (uint32_t i = 0; i < count; ++i) {

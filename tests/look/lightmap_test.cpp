@@ -110,7 +110,7 @@ double shareWrong(const Stage& stage, const WavyLight& light, const Texture* tex
 
 TEST(Lightmap, AgreesWithRayCastingInEveryFormatAndPainter) {
   // A depth bias changes no colour, but needs the painters of materials.
-  constexpr Material kGeneral = Material().setDepthBias(1);
+  const Material general = Material().setDepthBias(1);
   for (int kind = 0; kind < 48; ++kind) {
     SCOPED_TRACE(kind);
     const bool isBall = (kind & 1) != 0;
@@ -125,13 +125,13 @@ TEST(Lightmap, AgreesWithRayCastingInEveryFormatAndPainter) {
     MeshInstance& instance = stage.add(mesh);
     instance.setLightmap(&light.map);
     if (kind % 3 == 0) instance.setColor({250, 160, 90});
-    if ((kind & 8) != 0) instance.setMaterial(&kGeneral);
+    if ((kind & 8) != 0) instance.setMaterial(&general);
     EXPECT_LT(shareWrong(stage, light, texture), texture != nullptr ? 0.06 : 0.02);
   }
 }
 
 TEST(Lightmap, PictureDoesNotDependOnBandsMemoryThreadsOrByteOrder) {
-  constexpr Material kShiny = Material().setSpecular(20);
+  const Material shiny = Material().setSpecular(20);
   ThreadRunner threads(2);
   for (uint32_t seed = 0; seed < 16; ++seed) {
     SCOPED_TRACE(seed);
@@ -144,7 +144,7 @@ TEST(Lightmap, PictureDoesNotDependOnBandsMemoryThreadsOrByteOrder) {
         if (instance.mesh() == mesh.get()) instance.setLightmap(&light.map);
       }
     }
-    if (!stage.instances.empty()) stage.instances[0].setMaterial(&kShiny);
+    if (!stage.instances.empty()) stage.instances[0].setMaterial(&shiny);
     const Shot plain = shoot(stage);
     ASSERT_TRUE(plain.status) << plain.status.message();
     EXPECT_EQ(countDifferent(plain.pixels, shoot(stage, {1 << 20, 1, nullptr, {false, false, false}}).pixels), 0);

@@ -52,7 +52,7 @@ TEST(LightmapUVs, OfEveryPrimitiveDoNotOverlapAndChangeNothingElse) {
     const double before = fingerprint(*mesh);
     LightmapLayout layout;
     layout.maxSide = 128;
-    ASSERT_TRUE(mesh->addLightmapUVs(layout));
+    EXPECT_TRUE(mesh->addLightmapUVs(layout));
     EXPECT_TRUE(mesh->has(kLightmapUVs) && layout.width <= 128 && layout.height <= 128);
     EXPECT_NEAR(fingerprint(*mesh), before, 1e-3);
     EXPECT_GT(expectNoOverlap(*mesh, layout), 0.25);
