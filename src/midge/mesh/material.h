@@ -59,6 +59,13 @@ class Materials {
 
 /// What it does not set stays as the mesh has it. As `Materials`, it serves every sub-mesh. It may be in flash.
 class Material : public Materials {
+  // First, as Clang cannot use it in a constant expression unless it is defined before its callers.
+  template <class T>
+  constexpr Material& with(T& member, const T& value) {
+    member = value;
+    return *this;
+  }
+
  public:
   static constexpr int kMaxDepthBias = 16;
   static constexpr int kMaxShininess = 255;
@@ -135,12 +142,6 @@ class Material : public Materials {
   constexpr const detail::KnotLight* glossyKnots() const { return glossy_; }
 
  private:
-  template <class T>
-  constexpr Material& with(T& member, const T& value) {
-    member = value;
-    return *this;
-  }
-
   const Texture* texture_ = nullptr;
   const detail::Finish* blended_ = nullptr;
   const detail::KnotLight* glossy_ = nullptr;
