@@ -367,6 +367,22 @@ TEST(Shaders, AndLinesOfAnySizeDrawOnePictureWithNoOverflow) {
   }
 }
 
+TEST(Shaders, AndLinesReportMemoryThatWillDo) {
+  Random random(7);
+  const Sheet sheet(6, random);
+  const StreamMesh mesh(Sheet::kLayout, {sheet.vertices}, sheet.indices, Topology::kLines);
+  const Submit crowd = [&mesh](Renderer& renderer) {
+    for (int i = 0; i < 90; ++i)
+      i % 2 == 0 ? renderer.draw(MeshInstance(mesh), Shear{0, 1}) : renderer.draw(MeshInstance(mesh), Lambert{});
+  };
+  Settings settings;
+  settings.memory = Renderer::minimumMemory({Studio::kWidth, Studio::kHeight});
+  const Status refusal = Studio().tryToShoot(crowd, settings).status;
+  ASSERT_EQ(refusal.error, Error::kRendererMemoryTooSmall);
+  settings.memory = refusal.bytesNeeded;
+  EXPECT_TRUE(Studio().tryToShoot(crowd, settings).status);
+}
+
 TEST(Shaders, NameTheAttributeThatAMeshLacks) {
   const Cube cube;
   const SubdividedBox box;

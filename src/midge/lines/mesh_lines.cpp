@@ -235,6 +235,11 @@ Status StreamSource::submitted(Submissions& submissions, const Mesh& mesh, const
                                const void* poseOrField) const {
   submissions.watch(edits);
   if (table.lineChunks() == 0) return {};
+  if (poseOrField == nullptr) {
+    submissions.reserve(sizeof(MeshLines));
+    markBlended(submissions, nullptr);
+    return {};
+  }
   const uint32_t record = submissions.offsetOf(poseOrField);
   if (submissions.at(record).kind == Record::kField && !suitsProps(mesh, table)) return {Error::kBadPlacementSet};
   MeshLines* lines = lastLines(submissions, record);

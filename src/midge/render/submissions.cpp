@@ -35,6 +35,11 @@ MIDGE_INLINE const Dresser* dresserOf(const MeshInstance& instance, const Dresse
   return mesh.materials() != nullptr || otherwise == nullptr ? mesh.dresser() : otherwise;
 }
 
+MIDGE_COLD Status tellSource(Submissions& submissions, const Mesh* mesh, const Materials* materials, const void* made) {
+  return mesh != nullptr && mesh->source() != nullptr ? mesh->source()->submitted(submissions, *mesh, materials, made)
+                                                      : Status{};
+}
+
 /// The level after `mesh`, which is level number `depth`, if it is one that can be drawn as a prop.
 const Mesh* coarserProp(const Mesh* mesh, int depth) {
   return depth < kMaxDetailLevels && mesh->coarser() != nullptr && checkProp(mesh->coarser()) ? mesh->coarser()
@@ -131,7 +136,7 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   }
 
   void* memory = append(sizeof(Pose), Record::kPose);
-  if (memory == nullptr) return {};
+  if (memory == nullptr) return tellSource(*this, mesh, nullptr, nullptr);
   Pose& pose = *new (memory) Pose;
   if (!pose.set(stance, *mesh, view, toLight_)) {
     size_ -= kInstanceRecordSize;
@@ -148,8 +153,7 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
     }
   }
   lastPose_ = &pose;
-  if (MIDGE_UNLIKELY(mesh->source() != nullptr))
-    return mesh->source()->submitted(*this, *mesh, instance.materials(), &pose);
+  if (MIDGE_UNLIKELY(mesh->source() != nullptr)) return tellSource(*this, mesh, instance.materials(), &pose);
   return {};
 }
 
@@ -190,6 +194,7 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     }
     return result;
   };
+  for (uint32_t i = 0; i < props && memory == nullptr; ++i) tellSource(*this, set.props[i], nullptr, nullptr);
   if (memory == nullptr) return addAuras(nullptr);
   PropField& field = *new (memory) PropField;
   if (!field.set(set, view, toLight_, reach)) {
@@ -215,8 +220,7 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     return status;
   }
   for (const PropLevel& level : field) {
-    if (level.mesh == nullptr || level.mesh->source() == nullptr) continue;
-    const Status status = level.mesh->source()->submitted(*this, *level.mesh, set.materials, &field);
+    const Status status = tellSource(*this, level.mesh, set.materials, &field);
     if (result) result = status;
   }
   lastField_ = &field;

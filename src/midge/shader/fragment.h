@@ -28,6 +28,11 @@ namespace detail {
 template <int kBits, uint32_t kMost>
 MIDGE_INLINE uint32_t scaledShare(int32_t share) {
   constexpr int kSpare = (kMost & (kMost - 1)) == 0 ? bitWidth(kMost) - 1 : 0;
+#if !defined(__ARM_FEATURE_SAT)
+  // The same result with one test, which nearly always passes.
+  const uint32_t step = (wrapping(share) + (1U << (kBits - kSpare - 1))) >> (kBits - kSpare);
+  if (kSpare != 0 && MIDGE_LIKELY(step <= kMost)) return step;
+#endif
   return (saturated<kBits>(share) * (kMost >> kSpare) + (1U << (kBits - kSpare - 1))) >> (kBits - kSpare);
 }
 template <uint32_t kMost>

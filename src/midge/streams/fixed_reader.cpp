@@ -72,7 +72,7 @@ void FixedReader::readMany(const uint32_t* vertices, uint32_t count, int32_t bit
               uint32_t vertex, int32_t(&values)[kCount]) MIDGE_INLINE_LAMBDA {
     const auto* floats = reinterpret_cast<const float*>(first + vertex * stride);
     unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA {
-      values[i] = kHasFpu ? static_cast<int32_t>(floats[i] * scale) : fromFloat(bitsOf(floats[i]), bits);
+      values[i] = kHasFpu ? static_cast<int32_t>(floats[i] * scale) : fromFloat<true>(bitsOf(floats[i]), bits);
     });
   });
 }

@@ -64,8 +64,11 @@ class FixedReader {
   /// At unit length, times 2^14. Zero stays zero.
   void normal(uint32_t vertex, int16_t (&out)[3]) const;
 
+  template <bool kIsInRange = false>
   MIDGE_INLINE static int32_t fromFloat(uint32_t word, int32_t bits) {
-    const int32_t shift = within<int32_t>(157 - bits - asSigned(word >> 23 & 255U), 0, 31);
+    const int32_t wanted = 157 - bits - asSigned(word >> 23 & 255U);
+    const int32_t shift =
+        kIsInRange ? asSigned(lesser<uint32_t>(wrapping(wanted), 31)) : within<int32_t>(wanted, 0, 31);
     const int32_t size = asSigned((word << 8 | 1U << 31) >> 1 >> shift);
     return asSigned(word) < 0 ? -size : size;
   }
