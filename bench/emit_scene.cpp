@@ -2,6 +2,7 @@
 // Packs a scene at the default settings and prints its firmware. The first line is a comment that holds JSON.
 #include <exception>
 #include <iostream>
+#include <stdexcept>
 
 #include "pack/header_text.h"
 #include "scene/packed_scene.h"
@@ -14,6 +15,7 @@ using midge::host::PackedScene;
 void print(float value) { std::cout << std::hexfloat << value << "F, "; }
 void print(uint32_t value) { std::cout << value << ", "; }
 void print(midge::Fog::Curve curve) { std::cout << "midge::Fog::Curve{" << static_cast<int>(curve) << "}, "; }
+void print(midge::Lamp::Kind kind) { std::cout << "midge::Lamp::Kind{" << static_cast<int>(kind) << "}, "; }
 void print(midge::Color color);
 void print(const midge::Vector3& v);
 
@@ -58,6 +60,22 @@ void printSetters(size_t index, const midge::host::ObjectEffects& effects) {
   std::cout << "}\n";
 }
 
+/// Opens the class below, with the settings that last.
+void printLights(const midge::host::SceneFile& file) {
+  std::cout << "struct Effects {\nstatic void set([[maybe_unused]] midge::Renderer& renderer) {\n";
+  if (!file.lamps.empty()) {
+    std::cout << "static constexpr midge::Lamp kLamps[] = {";
+    for (const midge::Lamp& lamp : file.lamps)
+      printStruct(lamp.kind, lamp.color, lamp.strength, lamp.position, lamp.direction, lamp.range, lamp.innerAngle,
+                  lamp.outerAngle);
+    std::cout << "};\nrenderer.setLamps(kLamps, " << file.lamps.size() << ");\n";
+  }
+  if (const auto& color = file.groundColor)
+    std::cout << "renderer.setGroundColor({" << +color->r << ", " << +color->g << ", " << +color->b << "});\n";
+  if (file.dithering) std::cout << "renderer.setDithering(true);\n";
+  std::cout << "}\n";
+}
+
 /// The class that play_scene.h calls `Effects`.
 void printEffects(const PackedScene& scene) {
   const auto& effects = scene.file.effects;
@@ -68,7 +86,8 @@ void printEffects(const PackedScene& scene) {
     std::cout << "};\nconstexpr auto kSky" << i << " = midge::Texture::rgb565(kSkyTexels" << i << ", " << side << ", "
               << side << ");\n";
   }
-  std::cout << "struct Effects {\nstatic void draw([[maybe_unused]] midge::Renderer& renderer) {\n";
+  printLights(scene.file);
+  std::cout << "static void draw([[maybe_unused]] midge::Renderer& renderer) {\n";
   for (const auto& plane : effects.shadowPlanes)
     printDraw("ShadowPlane", plane.point, plane.normal, plane.thickness, plane.strength);
   if (const auto& blobs = effects.blobShadows) printDraw("BlobShadows", blobs->opacity, blobs->size, blobs->reach);
@@ -93,6 +112,8 @@ void printEffects(const PackedScene& scene) {
 
 void printFirmware(const PackedScene& scene) {
   const auto& file = scene.file;
+  if (!file.extras.isEmpty())
+    throw std::runtime_error(file.path.string() + ": the firmware plays no billboards, lines, points or overlay");
   std::cout << R"(// {"size": [)" << file.width << ", " << file.height << R"(], "triangles": )" << countTriangles(scene)
             << "}\n#include \"play_scene.h\"\n";
   std::cout << midge::host::headerText(assetWords(scene.asset), "SceneAsset");

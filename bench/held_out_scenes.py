@@ -6,60 +6,11 @@ import random
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from emulator.project import SHARED
+from modelling import Obj, Point, mesh_entry, tiles
 
 ASSETS = SHARED / "scenes" / "assets"
-Point = tuple[float, float, float]
-
-
-class Obj:
-    """Polygons, each counter-clockwise from outside, with UVs."""
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-
-    def polygon(self, points: list[Point], uvs: list[tuple[float, float]]) -> None:
-        self.lines += [f"v {x:.5f} {y:.5f} {z:.5f}" for x, y, z in points] + [f"vt {u:.5f} {v:.5f}" for u, v in uvs]
-        self.lines.append("f " + " ".join(f"{i}/{i}" for i in range(-len(points), 0)))
-
-    def box(self, low: Point, high: Point) -> "Obj":
-        """The texture repeats every two units."""
-        for axis in range(3):
-            u, v = (axis + 1) % 3, (axis + 2) % 3
-            for level, turn in ((low[axis], -1), (high[axis], 1)):
-                corners = [(low[u], low[v]), (high[u], low[v]), (high[u], high[v]), (low[u], high[v])][::turn]
-                points = [tuple(np.roll([level, a, b], axis)) for a, b in corners]
-                self.polygon(points, [(p[2 if axis == 0 else 0] / 2, p[2 if axis == 1 else 1] / 2) for p in points])
-        return self
-
-    def lathe(self, profile: list[tuple[float, float]], sides: int) -> "Obj":
-        """Turns (radius, height) points, from the bottom up, about Y."""
-        for ring in range(len(profile) - 1):
-            for side in range(sides):
-                corners = [(side, ring), (side + 1, ring), (side + 1, ring + 1), (side, ring + 1)]
-                corners = [(s, r) for s, r in corners if profile[r][0] or s == side]
-                self.polygon([(profile[r][0] * math.sin(s * math.tau / sides), profile[r][1],
-                               profile[r][0] * math.cos(s * math.tau / sides)) for s, r in corners],
-                             [(2 * s / sides, profile[r][1] / 2) for s, r in corners])
-        return self
-
-    def save(self, file: Path, shading: str = "flat", texture: Path | None = None) -> dict:
-        file.write_text("\n".join(self.lines) + "\n")
-        return _mesh(file, shading, texture)
-
-
-def _mesh(file: Path, shading: str | None, texture: Path | None = None) -> dict:
-    entry = {"name": file.stem, "file": str(file), "shading": shading, "texture": texture and str(texture)}
-    return {key: value for key, value in entry.items() if value}
-
-
-def _tiles(file: Path, side: int, tile: int, base: tuple[int, int, int]) -> Path:
-    shades = np.random.default_rng(side).uniform(0.75, 1, (side // tile, side // tile)).repeat(tile, 0).repeat(tile, 1)
-    shades[::tile] = shades[:, ::tile] = 0.55
-    Image.fromarray((shades[..., None] * base).astype(np.uint8)).save(file)
-    return file
 
 
 def _object(mesh: dict, position: Point = (0, 0, 0), color: tuple = (255, 255, 255), **more: float) -> dict:
@@ -90,13 +41,13 @@ def _model(file: Path, size: tuple[int, int], model: str, shading: str | None) -
         row = next(row for row in csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE) if row["file"] == model)
     low, high = (np.array([float(row[f"{end}_{axis}"]) for axis in "xyz"]) for end in ("min", "max"))
     span = float(np.linalg.norm(high - low))
-    mesh = _mesh(SHARED / "models" / model, shading)
+    mesh = mesh_entry(SHARED / "models" / model, shading)
     return _save(file, size, [mesh], [_object(mesh)], _orbit(span, 0.3 * span, tuple((low + high) / 2)), span / 10, span * 10)
 
 
 def _vase(folder: Path) -> Path:
     profile = [(0, -1), *((0.45 + 0.25 * math.sin(4.4 * (i / 40) + 0.3), i / 20 - 1) for i in range(41)), (0, 1)]
-    vase = Obj().lathe(profile, 48).save(folder / "vase.obj", "smooth", _tiles(folder / "glaze.png", 128, 16, (90, 170, 250)))
+    vase = Obj().lathe(profile, 48).save(folder / "vase.obj", "smooth", tiles(folder / "glaze.png", 128, 16, (90, 170, 250)))
     return _save(folder / "vase.json", (240, 240), [vase], [_object(vase, spin=23)], _orbit(2.8, 0.9), 0.25, 30)
 
 
@@ -122,7 +73,7 @@ def _village(folder: Path) -> Path:
 def _rooms(folder: Path) -> Path:
     """Nine tiled rooms, seen through their doorways."""
     chance = random.Random(2)
-    plaster, slate = _tiles(folder / "plaster.png", 64, 16, (240, 220, 190)), _tiles(folder / "slate.png", 32, 16, (150, 160, 180))
+    plaster, slate = tiles(folder / "plaster.png", 64, 16, (240, 220, 190)), tiles(folder / "slate.png", 32, 16, (150, 160, 180))
     slabs = Obj().box((-9.5, -0.5, -9.5), (9.5, 0, 9.5)).box((-9.5, 3, -9.5), (9.5, 3.5, 9.5)).save(folder / "slabs.obj", texture=slate)
     wall = (Obj().box((-2.8, 0, -0.2), (-0.8, 3, 0.2)).box((0.8, 0, -0.2), (2.8, 3, 0.2)).box((-0.8, 2.2, -0.2), (0.8, 3, 0.2))
             .save(folder / "wall.obj", texture=plaster))
@@ -152,7 +103,7 @@ def write_woods(folder: Path) -> tuple[Path, list[Path]]:
     half_side, far, prop_radius, size = 460, 100, 2, (320, 240)  # Forest has 1,000 props on a square of 92.
     folder.mkdir(parents=True, exist_ok=True)
     chance = random.Random(3)
-    tree, rock = meshes = [_mesh(ASSETS / "tree.obj", "flat"), _mesh(ASSETS / "rock.obj", "flat")]
+    tree, rock = meshes = [mesh_entry(ASSETS / "tree.obj", "flat"), mesh_entry(ASSETS / "rock.obj", "flat")]
     props = [_prop(mesh, chance.uniform(-half_side, half_side), chance.uniform(-half_side, half_side), color, chance)
              for _ in range(100_000)
              for mesh, color in [(tree, (50, chance.randint(120, 180), 70)) if chance.random() < 0.65 else (rock, (135, 130, 130))]]

@@ -158,6 +158,7 @@ void play(const Scene& scene) {
   require(renderer->status());
   renderer->setBackground(scene.background);
   renderer->setLight(scene.light);
+  Effects::set(*renderer);
   renderer->setDetailError(scene.detailError);
   renderer->setCulling({settings.frustumCulling != 0, settings.coneCulling != 0, settings.occlusionCulling != 0});
 

@@ -88,9 +88,12 @@ class Document {
     const Vector3 color = linearOf(material.color);
     Json result{{"name", material.name}, {"doubleSided", material.twoSided}};
     Json& surface = result["pbrMetallicRoughness"];
-    surface = {{"baseColorFactor", {color.x, color.y, color.z, 1}}, {"metallicFactor", 0}};
+    surface = {{"baseColorFactor", {color.x, color.y, color.z, material.finish.opacity / 255.0}},
+               {"metallicFactor", 0}};
     if (material.image) surface["baseColorTexture"]["index"] = textureOf(*material.image);
-    if (material.alphaCutoff) {
+    if (material.blends()) {
+      result["alphaMode"] = "BLEND";
+    } else if (material.alphaCutoff) {
       result["alphaMode"] = "MASK";
       result["alphaCutoff"] = *material.alphaCutoff;
     }

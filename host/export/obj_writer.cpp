@@ -26,9 +26,9 @@ std::vector<std::string> distinctNames(const std::vector<Material>& materials) {
   return names;
 }
 
-/// MTL has no cutoff: a texture's alpha is either the holes or nothing.
+/// MTL has no cutoff: a texture's alpha is the opacity, the holes or nothing.
 Image withHolesOf(const Material& material, Image image) {
-  for (size_t i = 3; i < image.rgba.size(); i += 4) {
+  for (size_t i = 3; !material.usesImageAlpha && i < image.rgba.size(); i += 4) {
     image.rgba[i] = static_cast<float>(image.rgba[i]) < material.alphaCutoff.value_or(0) * 255 ? 0 : 255;
   }
   return image;
@@ -38,19 +38,20 @@ Image withHolesOf(const Material& material, Image image) {
 std::vector<OutputFile> materialFiles(const Model& model, const std::vector<std::string>& names,
                                       const std::filesystem::path& folder, const std::string& stem) {
   std::vector<OutputFile> files;
-  std::map<std::pair<uint32_t, std::optional<float>>, std::string> imageNames;
+  std::map<std::tuple<uint32_t, std::optional<float>, bool>, std::string> imageNames;
   std::string text;
   for (size_t i = 0; i < names.size(); ++i) {
     const Material& material = model.materials[i];
     appendColor(text += "newmtl " + names[i] + "\nKd", material.color);
     text += material.unlit ? "\nillum 0\n" : "\nillum 1\n";
+    if (material.finish.opacity != 255) text += "d " + std::to_string(material.finish.opacity / 255.0) + "\n";
     if (!material.image) continue;
-    const auto [entry, isNew] = imageNames.try_emplace({*material.image, material.alphaCutoff},
+    const auto [entry, isNew] = imageNames.try_emplace({*material.image, material.alphaCutoff, material.usesImageAlpha},
                                                        stem + "_" + std::to_string(files.size()) + ".png");
     if (isNew)
       files.push_back({folder / entry->second, encodePng(withHolesOf(material, model.images[*material.image]))});
     text += "map_Kd " + entry->second + "\n";
-    if (material.alphaCutoff) text += "map_d " + entry->second + "\n";
+    if (material.alphaCutoff || material.usesImageAlpha) text += "map_d " + entry->second + "\n";
   }
   files.push_back({folder / (stem + ".mtl"), std::move(text)});
   return files;

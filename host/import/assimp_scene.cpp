@@ -233,7 +233,7 @@ class SceneReader {
     if (source.GetTexture(aiTextureType_OPACITY, 0, &path) == aiReturn_SUCCESS) {
       applyMask(model_, material, imageOf(path));
     }
-    if (material.image && hasHoles(model_.images[*material.image])) material.alphaCutoff = 0.5F;
+
     for (int other = aiTextureType_DIFFUSE; other <= AI_TEXTURE_TYPE_MAX; ++other) {
       const unsigned used = other == type || other == aiTextureType_OPACITY ? 1 : 0;
       if (source.GetTextureCount(static_cast<aiTextureType>(other)) > used) leftOut_.add("maps other than colour");
@@ -264,8 +264,9 @@ class SceneReader {
       material.unlit = shading == aiShadingMode_NoShading;
       if (material.unlit && source.Get(AI_MATKEY_COLOR_EMISSIVE, color) == aiReturn_SUCCESS)
         material.color = colorOf(color);
-      if (opacity < 1) leftOut_.add("transparency");
       mapping = readTexture(source, material);
+      // Exporters disagree on which end of the scale is clear, and none means to hide a mesh.
+      setOpacity(model_, material, opacity > 0 ? opacity : 1);
     }
     model_.materials.push_back(material);
     return entry->second = {static_cast<uint32_t>(model_.materials.size() - 1), mapping};

@@ -5,6 +5,7 @@
 #include "import/colors.h"
 #include "import/files.h"
 #include "import/image.h"
+#include "import/image_mask.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -92,10 +93,7 @@ void GltfMaterials::applyAlpha(const JsonView& source, float alpha, Material& ma
       material.alphaCutoff = cutoff / alpha;
     }
   } else if (mode == "BLEND") {
-    // Leaves and fences are often saved as blended, and a cut-out is the nearest thing.
-    if (material.image && hasHoles(model_.images[*material.image])) material.alphaCutoff = 0.5F;
-    model_.warnings.push_back(subject + " is drawn " + (material.alphaCutoff ? "as a cut-out" : "opaque") +
-                              ": its blending was left out");
+    setOpacity(model_, material, alpha);
   }
 }
 

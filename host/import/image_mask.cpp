@@ -1,9 +1,9 @@
 #include "import/image_mask.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "import/image.h"
-#include "import/text_reader.h"
 
 namespace midge::host {
 namespace {
@@ -26,21 +26,31 @@ Image masked(Image colors, const Image& mask) {
 // Glass and smoke are partly clear all over, and cutting them at half would erase them.
 bool isMostlyClearOrSolid(const Image& image) {
   size_t between = 0;
-  for (size_t i = 3; i < image.rgba.size(); i += 4) between += image.rgba[i] >= 64 && image.rgba[i] < 192 ? 1 : 0;
-  return 3 * between <= image.rgba.size() / 4;
+  size_t showing = 0;
+  for (size_t i = 3; i < image.rgba.size(); i += 4) {
+    showing += image.rgba[i] >= 16 ? 1 : 0;
+    between += image.rgba[i] >= 16 && image.rgba[i] < 240 ? 1 : 0;
+  }
+  return 3 * between <= showing;
 }
 
 }  // namespace
+
+void setOpacity(const Model& model, Material& material, float opacity) {
+  const Image* image = material.image ? &model.images[*material.image] : nullptr;
+  const bool isPartlyClear = image != nullptr && !isMostlyClearOrSolid(*image);
+  const bool hasCutOuts = image != nullptr && !isPartlyClear && hasHoles(*image);
+  material.finish.opacity = static_cast<uint8_t>(std::lround(255 * (opacity < 1 ? std::max(opacity, 0.0F) : 1)));
+  material.finish.blend = isPartlyClear || material.finish.opacity != 255 ? Blend::kAlpha : Blend::kOpaque;
+  material.usesImageAlpha = isPartlyClear;
+  material.alphaCutoff = hasCutOuts ? std::optional(0.5F) : std::nullopt;
+}
 
 void applyMask(Model& model, Material& material, std::optional<uint32_t> index) {
   if (!index || index == material.image) return;
   const Image& mask = model.images[*index];
   const Image blank{"white", mask.width, mask.height, std::vector<uint8_t>(mask.rgba.size(), 255)};
   Image image = masked(material.image ? model.images[*material.image] : blank, mask);
-  if (!isMostlyClearOrSolid(image)) {
-    model.warnings.push_back("the opacity map " + inQuotes(mask.name, 200) + " was left out: it blends, not cuts");
-    return;
-  }
   const auto same = std::find_if(model.images.begin(), model.images.end(),
                                  [&](const Image& other) { return other.name == image.name; });
   material.image = static_cast<uint32_t>(same - model.images.begin());

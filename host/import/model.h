@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "import/rig.h"
+#include "midge/asset/material_format.h"
 #include "midge/math/color.h"
 #include "midge/math/transform.h"
 
@@ -28,6 +29,11 @@ struct Material {
   bool twoSided = false;
   bool unlit = false;
   std::optional<float> alphaCutoff;  ///< Texels with less alpha, from 0 to 1, are holes.
+  MaterialRecord finish{};
+  bool usesImageAlpha = false;  ///< If it blends: whether the image's alpha multiplies its opacity.
+
+  bool needsUVs() const { return image && !finish.has(MaterialRecord::kMatcap); }
+  bool blends() const { return finish.blend != Blend::kOpaque; }
 };
 
 /// Indexed, counter-clockwise triangles of one material. Each attribute is empty or has one entry a position.

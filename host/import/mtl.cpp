@@ -58,16 +58,13 @@ MtlMaterial convert(const tinyobj::material_t& source, const std::filesystem::pa
   }
   if (!source.alpha_texname.empty()) applyMask(model, material, addImageFile(model, file, source.alpha_texname));
   if (material.image) {
-    if (hasHoles(model.images[*material.image])) material.alphaCutoff = 0.5F;
     const tinyobj::texture_option_t& map = source.diffuse_texname.empty() ? source.alpha_texopt : source.diffuse_texopt;
     result.uvScale = {map.scale[0], map.scale[1]};
     result.uvOffset = {map.origin_offset[0], map.origin_offset[1]};
     result.wrap = map.clamp ? Wrap::kClamp : Wrap::kRepeat;
   }
   // MeshLab writes "Tr 1" for opaque, which reads as a dissolve of 0.
-  if (source.dissolve > 0 && source.dissolve < 1) {
-    model.warnings.push_back("material " + inQuotes(source.name) + " is drawn opaque: its transparency was left out");
-  }
+  setOpacity(model, material, source.dissolve > 0 ? source.dissolve : 1);
   for (const auto& [keyword, value] : source.unknown_parameter) {
     if (startsWith(keyword, "map_")) model.warnings.push_back("MTL " + inQuotes(keyword) + " textures were left out");
   }

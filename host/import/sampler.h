@@ -1,4 +1,4 @@
-// Midge's textures only repeat, so clamping and mirroring are built into the image and the UVs.
+// Midge draws repeating textures fastest, so a model's clamping and mirroring are built into the image and the UVs.
 #pragma once
 
 #include <array>
@@ -8,7 +8,6 @@
 
 namespace midge::host {
 
-enum class Wrap : uint8_t { kRepeat, kClamp, kMirror };
 using Sampler = std::array<Wrap, 2>;  ///< For u and for v.
 
 /// `samplers` has one entry for each material. Where UVs leave the image, a mirrored one is doubled and a clamped

@@ -10,6 +10,7 @@
 #include "import/colors.h"
 #include "import/files.h"
 #include "import/image.h"
+#include "import/image_mask.h"
 #include "import/left_out.h"
 #include "import/limits.h"
 #include "import/placing.h"
@@ -208,8 +209,10 @@ class VrmlReader {
   std::optional<uint32_t> build(const Node& geometry, const Node& appearance, std::string_view name) {
     const Node* finish = appearance.child("material");
     const double transparency = finish != nullptr ? finish->number("transparency", 0) : 0;
-    if (transparency > 0) leftOut_.add(transparency < 1 ? "transparency" : "invisible shapes");
-    if (transparency >= 1) return std::nullopt;
+    if (transparency >= 1) {
+      leftOut_.add("invisible shapes");
+      return std::nullopt;
+    }
 
     const Node* texture = appearance.child("texture");
     const std::optional<Picture> picture = texture != nullptr ? pictureOf(*texture) : std::nullopt;
@@ -271,6 +274,7 @@ class VrmlReader {
       const Vector3 diffuse = white ? Vector3(1, 1, 1) : vrml::vectorOf(*finish, "diffuseColor", {0.8F, 0.8F, 0.8F});
       const Vector3 emissive = vrml::vectorOf(*finish, "emissiveColor");
       material.name = finish->name;
+      setOpacity(model_, material, 1 - static_cast<float>(finish->number("transparency", 0)));
       material.color = colorFromFractions(diffuse + emissive);
       material.unlit = largest(emissive) > largest(diffuse);
     }
@@ -280,7 +284,8 @@ class VrmlReader {
     }
     const Color color = material.color;
     const auto [entry, isNew] = materials_.try_emplace(
-        {color.r, color.g, color.b, material.unlit, twoSided, material.image, sampler}, model_.materials.size());
+        {color.r, color.g, color.b, material.finish.opacity, material.unlit, twoSided, material.image, sampler},
+        model_.materials.size());
     if (isNew) {
       model_.materials.push_back(material);
       samplers_.push_back(sampler);
@@ -297,7 +302,8 @@ class VrmlReader {
   std::map<const Node*, std::optional<Picture>> pictures_;
   std::vector<Picture> imageTraits_;
   std::map<std::pair<const Node*, const Node*>, std::optional<uint32_t>> shapes_;
-  std::map<std::tuple<uint8_t, uint8_t, uint8_t, bool, bool, std::optional<uint32_t>, Sampler>, uint32_t> materials_;
+  std::map<std::tuple<uint8_t, uint8_t, uint8_t, uint8_t, bool, bool, std::optional<uint32_t>, Sampler>, uint32_t>
+      materials_;
   std::vector<Sampler> samplers_;
   uint64_t visits_ = 0;
   uint64_t triangles_ = 0;

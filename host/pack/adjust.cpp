@@ -2,6 +2,7 @@
 
 #include "import/file_error.h"
 #include "import/image.h"
+#include "import/image_mask.h"
 #include "import/weld.h"
 #include "midge/scene/mesh_instance.h"
 #include "pack/point_cloud.h"
@@ -21,16 +22,17 @@ void setTexture(Model& model, const std::filesystem::path& file) {
   }
   if (!hasUVs) throw BadInput("it has no UVs, so it cannot show the texture " + file.string());
   model.images.assign(1, loadImage(file));
-  const std::optional<float> cutoff = hasHoles(model.images[0]) ? std::optional(0.5F) : std::nullopt;
+
   for (Material& material : model.materials) {
     // The colour of a material that had no image stood in for one.
     if (!material.image) material.color = Color::white();
     material.image = 0;
-    material.alphaCutoff = cutoff;
+    setOpacity(model, material, static_cast<float>(material.finish.opacity) / 255);
   }
 }
 
-/// Area-weighted, and shared by all the vertices at a position.
+}  // namespace
+
 void addNormals(Shape& shape) {
   std::vector<Vector3> places;
   for (const Surface& surface : shape.surfaces) {
@@ -55,6 +57,8 @@ void addNormals(Shape& shape) {
     place += surface.positions.size();
   }
 }
+
+namespace {
 
 void setShading(Model& model, Shading shading) {
   for (Material& material : model.materials) material.unlit = shading == Shading::kUnlit;

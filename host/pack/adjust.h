@@ -22,6 +22,9 @@ struct Adjustments {
 /// Throws BadInput, or FileError for the texture.
 void adjust(Model& model, const Adjustments& adjustments);
 
+/// Gives normals to the surfaces that have none: area-weighted, and shared by all the vertices at a position.
+void addNormals(Shape& shape);
+
 /// Around the triangles of every occurrence.
 Bounds boundsOf(const Model& model);
 

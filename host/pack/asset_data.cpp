@@ -40,9 +40,12 @@ Tables appendData(const AssetData& data, std::vector<uint32_t>& words) {
   std::vector<TextureRecord> stored;
   for (const PackedTexture& texture : data.textures) {
     const uint32_t texels = append(words, texture.texels);
-    stored.push_back({texels, append(words, texture.palette), texture.width, texture.height,
+    const auto* entries = reinterpret_cast<const uint8_t*>(texture.palette.data());
+    std::vector<uint8_t> palette(entries, entries + 2 * texture.palette.size());
+    palette.insert(palette.end(), texture.alphas.begin(), texture.alphas.end());
+    stored.push_back({texels, append(words, palette), texture.width, texture.height,
                       static_cast<uint16_t>(texture.palette.size()), texture.holeColor.value_or(0), texture.format,
-                      texture.mipLevels, texture.holeColor.has_value(), 0});
+                      texture.mipLevels, texture.holeColor.has_value(), !texture.alphas.empty()});
   }
   Tables tables;
   std::map<std::vector<uint32_t>, uint32_t> runs;
@@ -51,7 +54,8 @@ Tables appendData(const AssetData& data, std::vector<uint32_t>& words) {
     for (size_t i = 0; isNew && i < mesh.textures.size(); ++i) tables.textures.push_back(stored[mesh.textures[i]]);
     tables.meshes.push_back({append(words, mesh.words), 4 * countOf(mesh.words), run->second,
                              static_cast<uint16_t>(mesh.textures.size()), mesh.coarserError.has_value(),
-                             mesh.coarserError.value_or(0)});
+                             mesh.coarserError.value_or(0),
+                             mesh.materials.empty() ? 0 : append(words, mesh.materials)});
   }
   for (const PackedPlacements& set : data.placementSets) {
     const uint32_t placements = append(words, set.placements);
@@ -90,7 +94,10 @@ void moveData(Tables& tables, uint32_t bytes) {
     record.texelOffset += bytes;
     record.paletteOffset += bytes;
   }
-  for (MeshRecord& record : tables.meshes) record.offset += bytes;
+  for (MeshRecord& record : tables.meshes) {
+    record.offset += bytes;
+    if (record.materialOffset != 0) record.materialOffset += bytes;
+  }
   for (PlacementRecord& record : tables.sets) {
     record.placementOffset += bytes;
     record.indexOffset += bytes;
@@ -99,9 +106,25 @@ void moveData(Tables& tables, uint32_t bytes) {
 
 }  // namespace
 
+Texture PackedTexture::view() const {
+  constexpr const detail::TexturePainters* kPainters[] = {&detail::kRgb565Painters, &detail::kPalette8Painters,
+                                                          &detail::kPalette4Painters};
+  return {texels.data(),
+          palette.empty() ? nullptr : palette.data(),
+          kPainters[static_cast<size_t>(format)],
+          width,
+          height,
+          static_cast<uint16_t>(palette.size()),
+          format,
+          mipLevels,
+          holeColor.has_value(),
+          holeColor.value_or(0),
+          alphas.empty() ? nullptr : alphas.data()};
+}
+
 uint32_t AssetData::addTexture(PackedTexture texture) {
   const auto fields = [](const PackedTexture& t) {
-    return std::tie(t.format, t.width, t.height, t.mipLevels, t.holeColor, t.palette, t.texels);
+    return std::tie(t.format, t.width, t.height, t.mipLevels, t.holeColor, t.palette, t.texels, t.alphas);
   };
   const auto isSame = [&](const PackedTexture& other) { return fields(other) == fields(texture); };
   const size_t index = std::find_if(textures.begin(), textures.end(), isSame) - textures.begin();

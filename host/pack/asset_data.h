@@ -18,6 +18,9 @@ struct PackedTexture {
   std::optional<uint16_t> holeColor;
   std::vector<uint16_t> palette;
   std::vector<uint8_t> texels;
+  std::vector<uint8_t> alphas{};  ///< None, or one for each entry of the palette.
+
+  Texture view() const;
 };
 
 struct PackedMesh {
@@ -26,6 +29,8 @@ struct PackedMesh {
   /// If set, the asset's next mesh is this one's next detail level, with this error.
   std::optional<float> coarserError;
   std::vector<uint32_t> motions{};  ///< If it deforms: EncodedMesh::tags. The rig is made from them.
+
+  std::vector<MaterialRecord> materials{};  ///< None, or one for each sub-mesh.
 
   const MeshHeader& header() const { return *reinterpret_cast<const MeshHeader*>(words.data()); }
 };

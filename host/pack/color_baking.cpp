@@ -91,10 +91,17 @@ void copyTriangle(const Surface& from, const Triangle& triangle, bool withUVs, S
   }
 }
 
+bool isPlainlySampled(const Material& material) {
+  const MaterialRecord& finish = material.finish;
+  return material.needsUVs() && !material.usesImageAlpha && finish.filter == Filter::kNearest &&
+         finish.wraps[0] == Wrap::kRepeat && finish.wraps[1] == Wrap::kRepeat;
+}
+
 bool bakeImage(const Model& model, const Image& image, const std::vector<Surface*>& surfaces) {
   GradientReader reader(image);
   std::vector<CornerColors> colors;
   for (const Surface* surface : surfaces) {
+    if (!isPlainlySampled(model.materials[surface->material])) return false;
     const float leastAlpha = model.materials[surface->material].alphaCutoff.value_or(0) * 255;
     for (const Triangle& triangle : surface->triangles) {
       const std::optional<CornerColors> read = reader.read(*surface, triangle, leastAlpha);

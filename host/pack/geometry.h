@@ -1,11 +1,14 @@
 // Triangles of many materials in one set of arrays: the form that is simplified, split and encoded.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <vector>
 
+#include "midge/asset/material_format.h"
 #include "midge/math/color.h"
 #include "midge/math/vector.h"
 
@@ -16,7 +19,16 @@ struct Look {
   Color color;
   uint8_t flags = 0;  ///< SubMeshFlag bits.
   std::optional<uint32_t> texture;
+  MaterialRecord finish{};
 };
+
+/// For comparing.
+using MaterialBytes = std::array<uint8_t, sizeof(MaterialRecord)>;
+inline MaterialBytes bytesOf(const MaterialRecord& record) {
+  MaterialBytes bytes;
+  std::memcpy(bytes.data(), &record, sizeof record);
+  return bytes;
+}
 
 /// Normals, UVs and colours are each empty or have one entry a position.
 struct Geometry {

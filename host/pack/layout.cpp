@@ -165,7 +165,9 @@ class LayoutBuilder {
   }
 
  private:
-  bool isTextured(const Surface& surface) const { return materials_[surface.material].image && !surface.uvs.empty(); }
+  bool isTextured(const Surface& surface) const {
+    return materials_[surface.material].needsUVs() && !surface.uvs.empty();
+  }
 
   void addPart(Geometry geometry, std::vector<InstanceRecord> uses, std::optional<std::vector<uint32_t>> nodes = {}) {
     if (geometry.indices.empty()) return;
@@ -178,16 +180,19 @@ class LayoutBuilder {
 
   uint32_t lookOf(const Surface& surface, bool flat, Color tint) {
     const Material& material = materials_[surface.material];
-    Look look{material.color * tint, 0, std::nullopt};
+    Look look{material.color * tint, 0, std::nullopt, material.finish};
     if (material.twoSided) look.flags |= kSubMeshTwoSided;
     if (material.unlit) look.flags |= kSubMeshUnlit;
     if (flat) look.flags |= kSubMeshFlat;
-    if (isTextured(surface)) {
-      const auto [at, isNew] = textures_.try_emplace({*material.image, material.alphaCutoff}, textures_.size());
-      if (isNew) layout_.textures.push_back({*material.image, material.alphaCutoff});
+    const bool isMatcap = material.finish.has(MaterialRecord::kMatcap);
+    if (isMatcap) look.flags |= kSubMeshUntextured;
+    if (isTextured(surface) || isMatcap) {
+      const auto [at, isNew] =
+          textures_.try_emplace({*material.image, material.alphaCutoff, material.usesImageAlpha}, textures_.size());
+      if (isNew) layout_.textures.push_back({*material.image, material.alphaCutoff, material.usesImageAlpha});
       look.texture = at->second;
     }
-    const LookKey key{look.color.r, look.color.g, look.color.b, look.flags, look.texture};
+    const LookKey key{look.color.r, look.color.g, look.color.b, look.flags, look.texture, bytesOf(look.finish)};
     const auto [at, isNew] = looks_.try_emplace(key, looks_.size());
     if (isNew) layout_.looks.push_back(look);
     return at->second;
@@ -231,7 +236,7 @@ class LayoutBuilder {
     return dropped;
   }
 
-  using LookKey = std::tuple<uint8_t, uint8_t, uint8_t, uint8_t, std::optional<uint32_t>>;
+  using LookKey = std::tuple<uint8_t, uint8_t, uint8_t, uint8_t, std::optional<uint32_t>, MaterialBytes>;
 
   const std::vector<Material>& materials_;
   LayoutOptions options_;
@@ -240,7 +245,7 @@ class LayoutBuilder {
   Geometry sheared_;  ///< Moving parts whose default pose no instance can show.
   uint64_t mergedTriangles_ = 0;
   std::map<LookKey, uint32_t> looks_;
-  std::map<std::pair<uint32_t, std::optional<float>>, uint32_t> textures_;
+  std::map<std::tuple<uint32_t, std::optional<float>, bool>, uint32_t> textures_;
 };
 
 }  // namespace

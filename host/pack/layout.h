@@ -15,6 +15,7 @@ namespace midge::host {
 struct TextureSource {
   uint32_t image = 0;
   std::optional<float> alphaCutoff;
+  bool keepsAlpha = false;
 };
 
 struct Part {

@@ -81,7 +81,18 @@ const T* dataOrNull(const std::vector<T>& array) {
 
 PackedMesh encodeLevel(Geometry geometry, const std::vector<Look>& looks, float step, const AssetData& asset) {
   PackedMesh mesh;
-  foldUVs(geometry);
+  bool needsMaterials = false;
+  bool clamps = false;
+  for (const auto& [index, count] : countLooks(geometry)) {
+    const Look& look = looks[index];
+    mesh.materials.push_back(look.finish);
+    // Only a material samples mip levels.
+    needsMaterials |=
+        bytesOf(look.finish) != bytesOf({}) || (look.texture && asset.textures[*look.texture].mipLevels > 1);
+    clamps |= look.finish.wraps[0] == Wrap::kClamp || look.finish.wraps[1] == Wrap::kClamp;
+  }
+  if (!needsMaterials) mesh.materials.clear();
+  if (!clamps) foldUVs(geometry);
   const std::vector<SubMesh> subMeshes = sortByLook(geometry, looks, mesh.textures);
   const auto isSmooth = [](const SubMesh& part) { return (part.flags & kSubMeshFlat) == 0; };
   const auto isTinted = [](Color color) { return color != Color::white(); };

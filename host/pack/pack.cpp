@@ -22,7 +22,7 @@ void warnOfTexturesWithoutUVs(const Model& model, std::vector<std::string>& warn
   for (const Shape& shape : model.shapes) {
     for (const Surface& surface : shape.surfaces) {
       const std::optional<uint32_t> image = model.materials[surface.material].image;
-      if (image && surface.uvs.empty() && images.insert(*image).second) {
+      if (model.materials[surface.material].needsUVs() && surface.uvs.empty() && images.insert(*image).second) {
         warnings.push_back("faces that have no UVs do not show the texture " +
                            inQuotes(model.images[*image].name, 200));
       }
@@ -58,7 +58,8 @@ class Packer {
  private:
   PackedTexture packTextureAt(size_t index, const TextureOptions& options) const {
     const TextureSource& source = layout_.textures[index];
-    return packTexture(images_[source.image], source.alphaCutoff, options);
+    const Image& image = images_[source.image];
+    return source.keepsAlpha ? packTranslucentTexture(image, options) : packTexture(image, source.alphaCutoff, options);
   }
 
   size_t textureBytes() const {

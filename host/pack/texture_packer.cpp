@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
+
 #include <new>
 
 #include "midge/mesh/texel.h"
@@ -102,6 +104,19 @@ void storeColors(const std::vector<Level>& levels, const Histogram& histogram, P
   }
 }
 
+template <class IndexOf>
+void appendIndices(const std::vector<Level>& levels, const IndexOf& indexOf, PackedTexture& texture) {
+  for (const Level& level : levels) {
+    for (size_t i = 0; i < level.size(); ++i) {
+      if (texture.format == TexelFormat::kPalette4 && i % 2 == 1) {
+        texture.texels.back() |= indexOf(level[i]) << 4;
+      } else {
+        texture.texels.push_back(indexOf(level[i]));
+      }
+    }
+  }
+}
+
 void storeIndices(const std::vector<Level>& levels, const Histogram& histogram, PackedTexture& texture) {
   std::vector<uint16_t>& palette = texture.palette;
   std::vector<uint8_t> indexOf = nearestEntries(palette, histogram);
@@ -112,15 +127,22 @@ void storeIndices(const std::vector<Level>& levels, const Histogram& histogram, 
     palette.push_back(unused);
     texture.holeColor = unused;
   }
-  for (const Level& level : levels) {
-    for (size_t i = 0; i < level.size(); ++i) {
-      if (texture.format == TexelFormat::kPalette4 && i % 2 == 1) {
-        texture.texels.back() |= indexOf[level[i]] << 4;
-      } else {
-        texture.texels.push_back(indexOf[level[i]]);
-      }
-    }
+  appendIndices(
+      levels, [&indexOf](Texel texel) { return indexOf[texel]; }, texture);
+}
+
+/// Sets the texture's size and gives each level's image.
+std::vector<Image> levelImages(const Image& image, bool weighByAlpha, const TextureOptions& options,
+                               PackedTexture& texture) {
+  texture.width = static_cast<uint16_t>(textureSide(image.width, options.maxSide.value_or(kDefaultTextureSide)));
+  texture.height = static_cast<uint16_t>(textureSide(image.height, options.maxSide.value_or(kDefaultTextureSide)));
+  std::vector<Image> images{resized(image, texture.width, texture.height, weighByAlpha)};
+  while (options.mipLevels && images.back().width * images.back().height > 1) {
+    const Image& last = images.back();
+    images.push_back(resized(last, std::max(last.width / 2, 1), std::max(last.height / 2, 1), weighByAlpha));
   }
+  texture.mipLevels = static_cast<uint8_t>(images.size());
+  return images;
 }
 
 }  // namespace
@@ -131,15 +153,9 @@ const char* nameOf(TexelFormat format) {
 
 PackedTexture packTexture(const Image& image, std::optional<float> alphaCutoff, const TextureOptions& options) {
   PackedTexture texture;
-  texture.width = static_cast<uint16_t>(textureSide(image.width, options.maxSide.value_or(kDefaultTextureSide)));
-  texture.height = static_cast<uint16_t>(textureSide(image.height, options.maxSide.value_or(kDefaultTextureSide)));
-  Image level = resized(image, texture.width, texture.height, alphaCutoff.has_value());
-  std::vector<Level> levels{texelsOf(level, alphaCutoff)};
-  while (options.mipLevels && level.width * level.height > 1) {
-    level = resized(level, std::max(level.width / 2, 1), std::max(level.height / 2, 1), alphaCutoff.has_value());
+  std::vector<Level> levels;
+  for (const Image& level : levelImages(image, alphaCutoff.has_value(), options, texture))
     levels.push_back(texelsOf(level, alphaCutoff));
-  }
-  texture.mipLevels = static_cast<uint8_t>(levels.size());
 
   const Histogram firstLevel = histogramOf(levels.data(), levels.data() + 1);
   const Histogram allLevels = histogramOf(levels.data(), levels.data() + levels.size());
@@ -152,6 +168,47 @@ PackedTexture packTexture(const Image& image, std::optional<float> alphaCutoff, 
     texture.palette = paletteFor(firstLevel, allLevels, (texture.format == TexelFormat::kPalette4 ? 16 : 256) - holes);
     storeIndices(levels, allLevels, texture);
   }
+  return texture;
+}
+
+PackedTexture packTranslucentTexture(const Image& image, const TextureOptions& options) {
+  PackedTexture texture;
+  texture.format = options.format == TexelFormat::kPalette4 ? TexelFormat::kPalette4 : TexelFormat::kPalette8;
+  const size_t entries = texture.format == TexelFormat::kPalette4 ? 16 : 256;
+  const uint32_t steps = texture.format == TexelFormat::kPalette4 ? 3 : 31;
+
+  // Here a texel has its step of opacity above its colour, and a clear one has no colour.
+  std::vector<Level> levels;
+  std::vector<Histogram> histograms(steps + 1, Histogram(kRgb565Colors));
+  for (const Image& level : levelImages(image, true, options, texture)) {
+    Level& texels = levels.emplace_back(texelsOf(level, std::nullopt));
+    for (size_t i = 0; i < texels.size(); ++i) {
+      const uint32_t step = (level.rgba[4 * i + 3] * steps + 127) / 255;
+      if (step == 0) texels[i] = 0;
+      ++histograms[step][texels[i]];
+      texels[i] |= step << 16;
+    }
+  }
+
+  // Each step gets one entry, and a share of the rest by how many colours it has and how much they show.
+  std::vector<double> needs;
+  double allNeeds = 1e-9;
+  for (uint32_t step = 0; step <= steps; ++step) {
+    const auto colors =
+        std::count_if(histograms[step].begin(), histograms[step].end(), [](uint32_t n) { return n != 0; });
+    allNeeds += needs.emplace_back(std::sqrt(colors) * step);
+  }
+  std::vector<std::vector<uint8_t>> indexOf;
+  for (uint32_t step = 0; step <= steps; ++step) {
+    const auto size = 1 + static_cast<size_t>(static_cast<double>(entries - steps - 1) * needs[step] / allNeeds);
+    const std::vector<uint16_t> colors = choosePalette(histograms[step], size);
+    for (uint8_t& index : indexOf.emplace_back(nearestEntries(colors, histograms[step])))
+      index += texture.palette.size();
+    texture.palette.insert(texture.palette.end(), colors.begin(), colors.end());
+    texture.alphas.resize(texture.palette.size(), static_cast<uint8_t>((step * 255 + steps / 2) / steps));
+  }
+  appendIndices(
+      levels, [&indexOf](Texel texel) { return indexOf[texel >> 16][texel & 0xFFFFU]; }, texture);
   return texture;
 }
 

@@ -20,6 +20,9 @@ struct TextureOptions {
 /// Texels with less alpha than the cutoff become holes. Without one, alpha is ignored.
 PackedTexture packTexture(const Image& image, std::optional<float> alphaCutoff, const TextureOptions& options);
 
+/// Keeps the image's alpha, in a palette: of 256 entries unless the options ask for 16.
+PackedTexture packTranslucentTexture(const Image& image, const TextureOptions& options);
+
 /// As the command line and the report spell it.
 const char* nameOf(TexelFormat format);
 

@@ -37,13 +37,17 @@ class Unpacker {
   }
 
  private:
-  uint32_t addMaterial(const MeshRecord& record, const SubMesh& part, Color tint) {
+  uint32_t addMaterial(uint32_t mesh, uint32_t subMesh, const SubMesh& part, Color tint) {
+    const MeshRecord& record = asset_.meshes()[mesh];
     Material material;
+    if (record.materialOffset != 0) material.finish = asset_.materialsOf(mesh)[subMesh];
+    if (record.textureCount == 0) material.finish.flags &= ~MaterialRecord::kMatcap;
     material.name = "material" + std::to_string(model_.materials.size());
     material.color = part.color * tint;
     material.twoSided = (part.flags & kSubMeshTwoSided) != 0;
     material.unlit = (part.flags & kSubMeshUnlit) != 0;
-    if (record.textureCount != 0 && (part.flags & kSubMeshUntextured) == 0) {
+    if (record.textureCount != 0 &&
+        ((part.flags & kSubMeshUntextured) == 0 || material.finish.has(MaterialRecord::kMatcap))) {
       const TextureRecord& texture =
           asset_.textures()[record.firstTexture + std::min<uint32_t>(part.texture, record.textureCount - 1)];
       const auto [image, isNew] = images_.try_emplace(texture.texelOffset, images_.size());
@@ -53,6 +57,7 @@ class Unpacker {
       }
       material.image = image->second;
       if (texture.cutOut != 0) material.alphaCutoff = 0.5F;
+      material.usesImageAlpha = texture.hasAlphas != 0;
     }
     model_.materials.push_back(material);
     return static_cast<uint32_t>(model_.materials.size() - 1);
@@ -66,7 +71,8 @@ class Unpacker {
     mesh.forEachFace([&](uint32_t, uint32_t, uint32_t, uint32_t, uint32_t a0, uint32_t a1, uint32_t a2) {
       const SubMesh* wanted = &mesh.subMesh(mesh.getChunk(a0 / kMaxChunkVertices).subMesh);
       if (std::exchange(part, wanted) != wanted) {
-        shape.surfaces.emplace_back().material = addMaterial(asset_.meshes()[index], *part, tint);
+        shape.surfaces.emplace_back().material =
+            addMaterial(index, static_cast<uint32_t>(part - &mesh.subMesh(0)), *part, tint);
       }
       Surface& surface = shape.surfaces.back();
       for (const uint32_t a : {a0, a1, a2}) {
@@ -163,7 +169,8 @@ AssetSummary summarize(const AssetHeader& asset) {
   for (uint32_t i = 0; i < asset.textureCount; ++i) {
     if (!seen.insert(asset.textures()[i].texelOffset).second) continue;
     const Texture& texture = summary.textures.emplace_back(textureOf(asset, asset.textures()[i]));
-    summary.textureBytes += texture.levelOffset(texture.mipLevels) + 2 * texture.paletteSize;
+    summary.textureBytes +=
+        texture.levelOffset(texture.mipLevels) + (texture.paletteAlphas != nullptr ? 3 : 2) * texture.paletteSize;
   }
   if (const RigHeader* rig = asset.rig()) {
     summary.rigBytes = rig->byteSize;

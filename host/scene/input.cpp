@@ -99,7 +99,12 @@ Model loadSceneMesh(const SceneMesh& mesh, const ImportOptions& options) {
   Adjustments adjustments;
   adjustments.texture = mesh.texture;
   adjustments.shading = mesh.shading;
-  blamingFile(mesh.file, [&] { adjust(model, adjustments); });
+  blamingFile(mesh.file, [&] {
+    adjust(model, adjustments);
+    applyMaterials(mesh.materials, model);
+  });
+  for (Material& material : model.materials)
+    material.finish.flags |= mesh.singleColorLighting ? MaterialRecord::kSingleColor : 0;
   for (std::string& warning : model.warnings) warning.insert(0, mesh.file.filename().string() + ": ");
   return model;
 }

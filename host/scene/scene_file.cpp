@@ -29,7 +29,7 @@ Camera readLens(const Value& lens) {
 }
 
 Light readLight(const Value& source) {
-  source.allowKeys({"direction", "ambient", "diffuse", "ambientColor", "diffuseColor"});
+  source.allowKeys({"direction", "ambient", "diffuse", "ambientColor", "diffuseColor", "groundColor"});
   Light light;
   if (const auto value = source.find("direction")) light.direction = value->direction();
   if (const auto value = source.find("ambient")) light.ambient = value->number(0, 4);
@@ -39,17 +39,37 @@ Light readLight(const Value& source) {
   return light;
 }
 
-SceneMesh readMesh(const Value& source, const std::filesystem::path& scene) {
-  source.allowKeys({"name", "file", "shading", "texture", "detailLevels", "mipLevels"});
+Lamp readLamp(const Value& source) {
+  Lamp lamp;
+  source.allowKeys({"position", "direction", "color", "strength", "range", "innerAngle", "outerAngle"});
+  const auto position = source.find("position");
+  const auto direction = source.find("direction");
+  if (!position && !direction) source.fail("a lamp needs a direction, a position, or both for a spot");
+  lamp.kind = !position ? Lamp::Kind::kDirectional : direction ? Lamp::Kind::kSpot : Lamp::Kind::kPoint;
+  if (!position) source.allowKeys({"direction", "color", "strength"});
+  if (!direction) source.allowKeys({"position", "color", "strength", "range"});
+  if (position) lamp.position = position->vector();
+  if (direction) lamp.direction = direction->direction();
+  if (const auto value = source.find("color")) lamp.color = value->color();
+  if (const auto value = source.find("strength")) lamp.strength = value->number(0, 4);
+  if (const auto value = source.find("range")) lamp.range = value->number(1 / kLargest);
+  if (const auto value = source.find("outerAngle")) lamp.outerAngle = value->number(0, 90);
+  const auto inner = source.find("innerAngle");
+  lamp.innerAngle = inner ? inner->number(0, lamp.outerAngle) : lamp.outerAngle * 2 / 3;
+  return lamp;
+}
+
+SceneMesh readMesh(const Value& source, const std::filesystem::path& scene, const SceneMaterials& materials) {
+  source.allowKeys(
+      {"name", "file", "shading", "texture", "detailLevels", "mipLevels", "material", "singleColorLighting"});
   SceneMesh mesh;
   mesh.file = source.required("file").file(scene);
   const auto name = source.find("name");
   mesh.name = name ? name->text() : mesh.file.stem().string();
   if (const auto value = source.find("texture")) mesh.texture = value->file(scene);
-  if (const auto value = source.find("shading")) {
-    mesh.shading = shadingNamed(value->text());
-    if (!mesh.shading) value->fail("expected flat, smooth or unlit");
-  }
+  if (const auto value = source.find("shading")) mesh.shading = readShading(*value);
+  if (const auto value = source.find("material")) mesh.materials = readMaterialChoice(*value, materials);
+  mesh.singleColorLighting = source.isOn("singleColorLighting");
   if (const auto value = source.find("detailLevels")) mesh.detailLevels = value->whole(0, kMaxDetailLevels);
   if (const auto value = source.find("mipLevels")) mesh.mipLevels = value->flag();
   return mesh;
@@ -57,7 +77,7 @@ SceneMesh readMesh(const Value& source, const std::filesystem::path& scene) {
 
 SceneObject readObject(const Value& source, const std::map<std::string, uint32_t>& meshes) {
   source.allowKeys({"mesh", "position", "pitch", "yaw", "roll", "spin", "scale", "color", "clip", "time", "castShadows",
-                    "blobShadow", "emissive"});
+                    "blobShadow", "emissive", "material"});
   SceneObject object;
   const Value name = source.required("mesh");
   const auto mesh = meshes.find(name.text());
@@ -77,16 +97,27 @@ SceneObject readObject(const Value& source, const std::map<std::string, uint32_t
   return object;
 }
 
-using PosedMeshes = std::map<std::tuple<uint32_t, std::optional<std::string>, std::optional<float>>, uint32_t>;
+using MaterialNames = std::map<std::optional<std::string>, std::string>;
+using MeshVariants =
+    std::map<std::tuple<uint32_t, std::optional<std::string>, std::optional<float>, MaterialNames>, uint32_t>;
 
-/// The mesh as the object's clip and time have it.
-uint32_t posedMesh(const Value& object, uint32_t mesh, PosedMeshes& posed, SceneFile& scene) {
+/// The mesh as the object's clip, time and material have it.
+uint32_t variantOf(const Value& object, uint32_t mesh, const SceneMaterials& materials, MeshVariants& variants,
+                   SceneFile& scene) {
   Moment moment;
   if (const auto value = object.find("clip")) moment.clip = value->text();
   if (const auto value = object.find("time")) moment.seconds = value->number(-1e6, 1e6);
-  if (!moment) return mesh;
-  const auto [at, isNew] = posed.try_emplace({mesh, moment.clip, moment.seconds}, scene.meshes.size());
-  if (isNew) scene.meshes.emplace_back(SceneMesh(scene.meshes[mesh])).moment = moment;
+  const auto material = object.find("material");
+  if (!moment && !material) return mesh;
+  const MaterialChoice choice = material ? readMaterialChoice(*material, materials) : scene.meshes[mesh].materials;
+  MaterialNames names;
+  for (const auto& [replaced, chosen] : choice) names[replaced] = chosen.name;
+  const auto [at, isNew] = variants.try_emplace({mesh, moment.clip, moment.seconds, names}, scene.meshes.size());
+  if (isNew) {
+    SceneMesh& variant = scene.meshes.emplace_back(SceneMesh(scene.meshes[mesh]));
+    variant.moment = moment;
+    variant.materials = choice;
+  }
   return at->second;
 }
 
@@ -103,8 +134,10 @@ void readScene(const Value& root, SceneFile& scene) {
   if (const auto value = root.find("version"); value && value->number() != kSceneVersion) {
     value->fail("this program reads only version " + std::to_string(kSceneVersion));
   }
-  root.allowKeys({"version", "size", "background", "lens", "light", "detailError", "meshes", "objects", "views",
-                  "shadowPlanes", "blobShadows", "fog", "sky", "smoothEdges", "bakedLight"});
+  root.allowKeys({"version", "size",        "background", "lens",         "light",       "detailError",
+                  "meshes",  "objects",     "views",      "shadowPlanes", "blobShadows", "fog",
+                  "sky",     "smoothEdges", "materials",  "lamps",        "dithering",   "billboards",
+                  "lines",   "points",      "overlay",    "bakedLight"});
   if (const auto baked = root.find("bakedLight")) {
     baked->allowKeys({"file", "fingerprint"});
     scene.bakedLight = baked->required("file").file(scene.path);
@@ -115,21 +148,28 @@ void readScene(const Value& root, SceneFile& scene) {
     scene.height = value->numbers(2)[1].whole(1, RendererConfig::kMaxSide);
   }
   if (const auto value = root.find("background")) scene.background = value->color();
-  if (const auto value = root.find("light")) scene.light = readLight(*value);
+  if (const auto light = root.find("light")) {
+    scene.light = readLight(*light);
+    if (const auto value = light->find("groundColor")) scene.groundColor = value->color();
+  }
+  for (const Value& value : root.listAt("lamps", kMaxLamps)) scene.lamps.push_back(readLamp(value));
+  scene.dithering = root.isOn("dithering");
+  scene.extras = readExtras(root, scene.path);
+  const SceneMaterials materials = readMaterials(root, scene.path);
   if (const auto value = root.find("detailError")) scene.detailError = value->number(0, RendererConfig::kMaxSide);
   scene.effects = readEffects(root, scene.path, scene.background);
 
   std::map<std::string, uint32_t> names;
   for (const Value& value : root.required("meshes").list(limits::occurrences)) {
-    const SceneMesh& mesh = scene.meshes.emplace_back(readMesh(value, scene.path));
+    const SceneMesh& mesh = scene.meshes.emplace_back(readMesh(value, scene.path, materials));
     if (!names.try_emplace(mesh.name, names.size()).second)
       value.fail("an earlier mesh is named " + inQuotes(mesh.name));
   }
   if (const auto objects = root.find("objects")) {
-    PosedMeshes posed;
+    MeshVariants variants;
     for (const Value& value : objects->list(limits::occurrences)) {
       SceneObject& object = scene.objects.emplace_back(readObject(value, names));
-      object.mesh = posedMesh(value, object.mesh, posed, scene);
+      object.mesh = variantOf(value, object.mesh, materials, variants, scene);
     }
   } else {
     for (uint32_t mesh = 0; mesh < scene.meshes.size(); ++mesh) scene.objects.emplace_back().mesh = mesh;
@@ -157,7 +197,8 @@ nlohmann::json parse(const std::string& text) {
 void movePaths(nlohmann::json& json, const std::filesystem::path& scene, const std::filesystem::path& folder) {
   for (const auto& [key, value] : json.items()) {
     if (value.is_structured()) movePaths(value, scene, folder);
-    if (!value.is_string() || key == "name" || key == "mesh" || key == "clip") continue;
+    if (!value.is_string() || key == "name" || key == "mesh" || key == "clip" || key == "text" || key == "material")
+      continue;
     const auto file = findSideFile(scene, value.get<std::string>());
     if (!file || !file->has_extension()) continue;
     // Only the folder is resolved, as a link's own name may be the mesh's.

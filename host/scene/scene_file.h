@@ -13,6 +13,8 @@
 #include "midge/scene/mesh_instance.h"
 #include "scene/posing.h"
 #include "scene/scene_effects.h"
+#include "scene/scene_extras.h"
+#include "scene/scene_materials.h"
 
 namespace midge::host {
 
@@ -23,6 +25,8 @@ struct SceneMesh {
   std::optional<Shading> shading;  ///< Unset: as the model has it. Smooth makes normals where it has none.
   int detailLevels = 0;            ///< The most coarser levels to make.
   bool mipLevels = false;
+  bool singleColorLighting = false;
+  MaterialChoice materials{};  ///< Objects that name a material get a mesh of their own.
   Moment moment{};  ///< Objects that name a clip or a time get a mesh of their own, which is frozen in that pose.
 };
 
@@ -50,6 +54,10 @@ struct SceneFile {
   int height = 240;
   Color background{96, 144, 200};
   Light light;
+  std::optional<Color> groundColor;
+  std::vector<Lamp> lamps;
+  bool dithering = false;
+  SceneExtras extras;
   float detailError = 0.5F;  ///< For Renderer::setDetailError.
   SceneEffects effects;
   std::vector<SceneMesh> meshes;

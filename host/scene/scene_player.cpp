@@ -24,9 +24,13 @@ ScenePlayer::ScenePlayer(const PackedScene& scene) : ScenePlayer(scene.file, ass
 void ScenePlayer::submit(Renderer& renderer, size_t view) {
   renderer.setBackground(file_.background);
   renderer.setLight(file_.light);
+  renderer.setLamps(file_.lamps.data(), static_cast<uint32_t>(file_.lamps.size()));
+  file_.groundColor ? renderer.setGroundColor(*file_.groundColor) : renderer.clearGroundColor();
+  renderer.setDithering(file_.dithering);
   renderer.setDetailError(file_.detailError);
   renderer.beginFrame(file_.views[view]);
   drawEffects(renderer, file_.effects, skyTextures_);
+  file_.extras.draw(renderer);
   for (size_t i = 0; i < objects_.size(); ++i) {
     const SceneObject& object = objects_[i];
     if (object.spin != 0) instances_[i].setEuler(object.pitch, object.yawInView(view), object.roll);

@@ -27,9 +27,7 @@ class Value {
     if (!json_->is_object()) fail("expected an object");
     for (auto member = json_->begin(); member != json_->end(); ++member) {
       if (std::find(keys.begin(), keys.end(), member.key()) != keys.end()) continue;
-      std::string known;
-      for (const std::string_view key : keys) known += (known.empty() ? "" : ", ") + std::string(key);
-      fail("unknown key " + inQuotes(member.key()) + "; the keys are " + known);
+      fail("unknown key " + inQuotes(member.key()) + "; the keys are " + joined(keys));
     }
   }
   std::optional<Value> find(const std::string& key) const {
@@ -43,6 +41,22 @@ class Value {
     return *member;
   }
 
+  /// False, or empty, if the key is missing.
+  bool isOn(const std::string& key) const {
+    const std::optional<Value> member = find(key);
+    return member && member->flag();
+  }
+  std::vector<Value> listAt(const std::string& key, size_t most) const {
+    const std::optional<Value> member = find(key);
+    return member && !(member->isList() && member->json_->empty()) ? member->list(most) : std::vector<Value>();
+  }
+  std::vector<std::string> keys() const {
+    std::vector<std::string> all;
+    for (auto member = json_->begin(); member != json_->end(); ++member) all.push_back(member.key());
+    return all;
+  }
+
+  bool isNull() const { return json_->is_null(); }
   bool isObject() const { return json_->is_object(); }
   bool isList() const { return json_->is_array(); }
   std::vector<Value> list(size_t most) const {
@@ -75,6 +89,13 @@ class Value {
     if (!json_->is_string()) fail("expected a string");
     return json_->get<std::string>();
   }
+  /// The enumerator whose place in `names` it has, in either letter case.
+  template <class Enum>
+  Enum choice(std::initializer_list<std::string_view> names) const {
+    const auto* found = std::find(names.begin(), names.end(), lowerCase(text()));
+    if (found == names.end()) fail("expected one of " + joined(names));
+    return static_cast<Enum>(found - names.begin());
+  }
   Vector3 vector() const {
     const std::vector<Value> items = numbers(3);
     return Vector3{items[0].number(), items[1].number(), items[2].number()};
@@ -95,6 +116,12 @@ class Value {
   }
 
  private:
+  static std::string joined(std::initializer_list<std::string_view> names) {
+    std::string text;
+    for (const std::string_view name : names) text += (text.empty() ? "" : ", ") + std::string(name);
+    return text;
+  }
+
   const nlohmann::json* json_;
   std::string key_;
 };

@@ -172,7 +172,7 @@ TEST_F(Fbx, AnOpacityMapCutsHolesUnlessItBlends) {
   write("maps/mask.tga", tga(2, 1, {0xFF606060, 0xFFFFFFFF}));
   const Model glass = read("a.fbx", text);
   EXPECT_FALSE(glass.materials.at(0).alphaCutoff);
-  EXPECT_THAT(glass.warnings, Contains(HasSubstr("mask.tga")));
+  EXPECT_TRUE(glass.materials.at(0).blends() && glass.materials.at(0).usesImageAlpha);
 }
 
 TEST_F(Fbx, RefusesBadInputByItsCause) {

@@ -230,7 +230,10 @@ TEST_F(Gltf, AlphaCutsHolesOnlyWhenTheModeSaysSo) {
   EXPECT_EQ(model().materials[0].alphaCutoff, 0.25F);
   EXPECT_THAT(model().warnings, IsEmpty());
   at("/materials/0/alphaMode") = "BLEND";
-  EXPECT_THAT(model().warnings, ElementsAre(HasSubstr("blending")));
+  at("/materials/0/pbrMetallicRoughness/baseColorFactor") = {1, 1, 1, 0.2};
+  EXPECT_EQ(model().materials[0].finish.blend, Blend::kAlpha);
+  EXPECT_EQ(model().materials[0].finish.opacity, 51);
+  EXPECT_THAT(model().warnings, IsEmpty());
 }
 
 TEST_F(Gltf, NamesWhatIsMissingOrLeftOut) {

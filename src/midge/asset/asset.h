@@ -74,6 +74,21 @@ class Asset {
     detail::MeshPainters forMeshes{};
   };
 
+  /// A list for each mesh, and the others for each MaterialRecord.
+  struct MaterialRoom {
+    Materials* lists;
+    const Material** pointers;
+    Material* materials;
+  };
+  /// Sets what links more code, as far as the asset may need it.
+  template <bool kBlends, bool kWireframes>
+  static void finishMaterial([[maybe_unused]] const MaterialRecord& record, [[maybe_unused]] Material& material) {
+    if constexpr (kBlends) material.setBlend(record.blend, record.opacity);
+    if constexpr (kWireframes) material.setWireframe(record.has(MaterialRecord::kWireframe));
+  }
+
+  /// For an asset that has materials, after `bindTrusted`.
+  void bindMaterials(const MaterialRoom& room, void (*finish)(const MaterialRecord&, Material&));
   void bindTrusted(const void* bytes, const Parts& parts, const Painters& painters);
   /// For an asset that has baked light, after `bindTrusted`.
   void bindLightmaps(Lightmap* room);
@@ -94,6 +109,9 @@ class Asset {
   std::unique_ptr<Mesh[]> ownedMeshes_;
   std::unique_ptr<const Mesh*[]> ownedProps_;
   std::unique_ptr<Texture[]> ownedTextures_;
+  std::unique_ptr<Materials[]> ownedLists_;
+  std::unique_ptr<const Material*[]> ownedPointers_;
+  std::unique_ptr<Material[]> ownedMaterials_;
   std::unique_ptr<Lightmap[]> ownedLightmaps_;
 };
 
@@ -129,6 +147,20 @@ class WithBakedLight : public Embedded {
 
  private:
   Lightmap lightmaps_[kLightmaps];
+};
+
+/// The same with materials.
+template <class Embedded, uint32_t kMeshes, uint32_t kMaterials, bool kBlends, bool kWireframes>
+class WithMaterials : public Embedded {
+ protected:
+  WithMaterials(const uint32_t* words, const typename Embedded::Painters& painters) : Embedded(words, painters) {
+    this->bindMaterials({lists_, pointers_, materials_}, Embedded::template finishMaterial<kBlends, kWireframes>);
+  }
+
+ private:
+  Materials lists_[kMeshes];
+  const Material* pointers_[kMaterials] = {};
+  Material materials_[kMaterials];
 };
 
 }  // namespace midge

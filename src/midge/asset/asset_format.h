@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "midge/asset/baked_format.h"
+#include "midge/asset/material_format.h"
 #include "midge/asset/rig_format.h"
 #include "midge/math/color.h"
 #include "midge/math/quaternion.h"
@@ -31,7 +32,7 @@ struct TextureRecord {
   TexelFormat format;
   uint8_t mipLevels;
   uint8_t cutOut;
-  uint8_t reserved;
+  uint8_t hasAlphas;  ///< If 1, a byte of opacity for each entry follows the palette.
 };
 
 struct MeshRecord {
@@ -41,6 +42,7 @@ struct MeshRecord {
   uint16_t textureCount;
   uint16_t hasCoarser;  ///< If 1, the next mesh is this one's next detail level, within `coarserError` of the finest.
   float coarserError;
+  uint32_t materialOffset;  ///< Zero, or that of a MaterialRecord for each sub-mesh.
 };
 
 /// A mesh that is scaled, then turned, then moved.
@@ -88,6 +90,12 @@ struct AssetHeader {
   }
   /// Each prop's mesh.
   const uint32_t* props() const { return reinterpret_cast<const uint32_t*>(placementSets() + placementSetCount); }
+  const MaterialRecord* materialsOf(uint32_t mesh) const {
+    return meshes()[mesh].materialOffset != 0 ? at<MaterialRecord>(meshes()[mesh].materialOffset) : nullptr;
+  }
+  uint32_t materialCount(uint32_t mesh) const {
+    return meshes()[mesh].materialOffset != 0 ? at<MeshHeader>(meshes()[mesh].offset)->subMeshCount : 0;
+  }
   const RigHeader* rig() const { return rigOffset != 0 ? at<RigHeader>(rigOffset) : nullptr; }
   const BakedHeader* baked() const { return bakedOffset != 0 ? at<BakedHeader>(bakedOffset) : nullptr; }
   template <class T>
@@ -104,6 +112,7 @@ inline Texture textureOf(const AssetHeader& asset, const TextureRecord& record) 
   Texture texture;
   texture.texels = asset.at<uint8_t>(record.texelOffset);
   if (record.paletteSize != 0) texture.palette = asset.at<uint16_t>(record.paletteOffset);
+  if (record.hasAlphas != 0) texture.paletteAlphas = asset.at<uint8_t>(record.paletteOffset + 2 * record.paletteSize);
   texture.width = record.width;
   texture.height = record.height;
   texture.paletteSize = record.paletteSize;
@@ -137,7 +146,7 @@ void forEachPlaced(const AssetHeader& asset, const Visit& visit) {
   }
 }
 
-static_assert(sizeof(AssetHeader) == 68 && sizeof(TextureRecord) == 20 && sizeof(MeshRecord) == 20 &&
+static_assert(sizeof(AssetHeader) == 68 && sizeof(TextureRecord) == 20 && sizeof(MeshRecord) == 24 &&
               sizeof(InstanceRecord) == 48 && sizeof(PlacementRecord) == 36);
 
 }  // namespace midge

@@ -36,7 +36,7 @@ Status checkHeader(const void* bytes, size_t size) {
 
 bool isSound(const AssetHeader& asset, const TextureRecord& record) {
   if (record.format > TexelFormat::kPalette4 || !holds(asset, record.texelOffset, 0) ||
-      !holds(asset, record.paletteOffset, record.paletteSize * sizeof(uint16_t))) {
+      !holds(asset, record.paletteOffset, record.paletteSize * (sizeof(uint16_t) + (record.hasAlphas != 0 ? 1 : 0)))) {
     return false;
   }
   Texture texture = textureOf(asset, record);
@@ -89,6 +89,10 @@ Status checkRecords(const AssetHeader& asset) {
     }
     const Status status = validateMesh(asset.at<uint32_t>(record.offset), record.byteSize);
     if (!status) return status.error == Error::kUnsupportedVersion ? status : kCorrupted;
+    if (!holds(asset, record.materialOffset, asset.materialCount(i) * sizeof(MaterialRecord))) return kCorrupted;
+    for (uint32_t part = 0; part < asset.materialCount(i); ++part) {
+      if (!asset.materialsOf(i)[part].isValid()) return kCorrupted;
+    }
   }
   for (uint32_t i = 0; i < asset.instanceCount; ++i) {
     const InstanceRecord& record = asset.instances()[i];
@@ -126,9 +130,15 @@ Status Asset::validateAndBind(const void* bytes, size_t size) {
     return {Error::kOutOfMemory, asset.meshCount * sizeof(Mesh) + asset.propCount * sizeof(void*) +
                                      asset.textureCount * sizeof(Texture) + lightmaps * sizeof(Lightmap)};
   }
+  size_t materials = 0;
+  for (uint32_t i = 0; i < asset.meshCount; ++i) materials += asset.materialCount(i);
+  if (materials != 0 && !(allocate(ownedLists_, asset.meshCount) && allocate(ownedPointers_, materials) &&
+                          allocate(ownedMaterials_, materials)))
+    return {Error::kOutOfMemory, asset.meshCount * sizeof(Materials) + materials * (sizeof(void*) + sizeof(Material))};
   drawsPlacements_ = &Asset::drawPlacements;
   bindTrusted(bytes, {ownedMeshes_.get(), ownedProps_.get(), ownedTextures_.get()},
               {{&detail::kRgb565Painters, &detail::kPalette8Painters, &detail::kPalette4Painters}});
+  bindMaterials({ownedLists_.get(), ownedPointers_.get(), ownedMaterials_.get()}, finishMaterial<true, true>);
   if (lightmaps != 0) bindLightmaps(ownedLightmaps_.get());
   return {};
 }

@@ -36,6 +36,7 @@ extern const Finish kWireFinish;
 /// A material for each sub-mesh. A null entry leaves its sub-mesh as it is, and so does the end of the list.
 class Materials {
  public:
+  constexpr Materials() : Materials(nullptr, 0) {}
   /// The array and the materials stay the caller's.
   constexpr Materials(const Material* const* list, uint32_t count) : list_(list), count_(count) {}
 
@@ -47,14 +48,12 @@ class Materials {
   constexpr const detail::Dresser* dresser() const { return dresser_; }
 
  protected:
-  constexpr Materials() = default;
-
- private:
   static constexpr uint32_t kItself = UINT32_MAX;
 
+ private:
   const detail::Dresser* dresser_ = &detail::kMaterialDresser;
-  const Material* const* list_ = nullptr;
-  uint32_t count_ = kItself;
+  const Material* const* list_;
+  uint32_t count_;
 };
 
 /// What it does not set stays as the mesh has it. As `Materials`, it serves every sub-mesh. It may be in flash.
@@ -70,7 +69,7 @@ class Material : public Materials {
   static constexpr int kMaxDepthBias = 16;
   static constexpr int kMaxShininess = 255;
 
-  constexpr Material() = default;
+  constexpr Material() : Materials(nullptr, kItself) {}
 
   /// Replaces the sub-mesh's colour. The instance's still multiplies it.
   constexpr Material& setColor(Color color) { return with(color_, color).with(hasColor_, true); }
