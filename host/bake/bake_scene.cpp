@@ -11,8 +11,10 @@ namespace {
 
 BakeLights lightsOf(const SceneFile& scene) {
   const Light& light = scene.light;
-  const Vector3 sky = lightOf(light.ambientColor, light.ambient);
-  return {sky, sky, {Lamp::directional(light.direction, light.diffuseColor, light.diffuse)}};
+  BakeLights lights{lightOf(light.ambientColor, light.ambient),
+                    lightOf(scene.groundColor.value_or(light.ambientColor), light.ambient), scene.lamps};
+  lights.lamps.insert(lights.lamps.begin(), Lamp::directional(light.direction, light.diffuseColor, light.diffuse));
+  return lights;
 }
 
 bool hasLitPart(const BakeObject& object) {

@@ -31,9 +31,14 @@ std::string bakeFingerprint(const PackedScene& scene, const AssetHeader& light) 
   const auto add = [&facts](const auto&... values) { (facts.add(values), ...); };
   const Light& sun = scene.file.light;
   add(light.checksum, sun.direction, sun.ambient, sun.diffuse, sun.ambientColor, sun.diffuseColor);
+  add(scene.file.groundColor.value_or(sun.ambientColor));
+  for (const Lamp& lamp : scene.file.lamps)
+    add(lamp.kind, lamp.color, lamp.strength, lamp.position, lamp.direction, lamp.range, lamp.innerAngle,
+        lamp.outerAngle);
   for (const SceneObject& object : scene.objects) {
     if (object.spin != 0) continue;
     add(scene.asset.meshes[object.mesh].header().checksum, object.transform(), object.color);
+    for (const MaterialRecord& material : scene.asset.meshes[object.mesh].materials) add(material);
     const ObjectEffects& effects = object.effects;
     add(effects.castShadows, effects.emissive, effects.glowColor, effects.glowIntensity);
   }
