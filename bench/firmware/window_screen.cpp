@@ -1,6 +1,8 @@
 // A Window without a screen, so that an example runs on an emulated chip. It leaves its last frame in frames.bin.
 #include <midge/window.h>
 
+#include <vector>
+
 #include "harness.h"
 
 int exampleMain() __asm__("main");
@@ -16,3 +18,8 @@ int midge::Window::play() {
   harness::HostFile("frames.bin", harness::HostFile::Mode::kWrite).writeAt(0, pixels(), 2 * width_ * height_);
   return 0;
 }
+
+// What std::vector needs of the C++ library.
+void std::__throw_length_error(const char* message) { harness::fail(message); }
+void std::__throw_bad_alloc() { harness::fail("an allocation is too large"); }
+void std::__throw_bad_array_new_length() { std::__throw_bad_alloc(); }

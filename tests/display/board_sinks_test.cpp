@@ -360,7 +360,7 @@ class StandIn : public testing::Test {
   template <class Send>
   std::vector<std::string> faultsOf(Send send, ByteOrder order = ByteOrder::kHighByteFirst) {
     CallbackSink sink(send, order);
-    EXPECT_TRUE(scene.draw(sink));
+    EXPECT_TRUE(scene.draw(sink) && scene.renderer.finish());
     board.waitForever();
     return board.faults;
   }
