@@ -58,11 +58,12 @@ def _meshes(folder: Path) -> list[dict]:
         return [(round(out + radius * math.cos(a), 5), middle + radius * math.sin(a)) for a in angles]
 
     paving = tiles(folder / "paving.png", 64, 32, (214, 204, 184))
-    floor, pane = Obj(), Obj()
+    floor, pane, poster = Obj(), Obj(), Obj()
     floor.polygon([(-60, 0, 60), (60, 0, 60), (60, 0, -60), (-60, 0, -60)], [(0, 0), (60, 0), (60, 60), (0, 60)])
     yard = Obj()
     yard.polygon([(-9, 0, 6), (9, 0, 6), (9, 0, -12), (-9, 0, -12)], [(0, 0), (9, 0), (9, 9), (0, 9)])
     pane.polygon([(-1, 0, 0), (1, 0, 0), (1, 2, 0), (-1, 2, 0)], [(-1, -1), (2, -1), (2, 2), (-1, 2)])
+    poster.polygon([(-1, 0, 0), (1, 0, 0), (1, 2, 0), (-1, 2, 0)], [(0, 0), (1, 0), (1, 1), (0, 1)])
     vase = [(0, 0), (0.3, 0), (0.26, 0.1), (0.4, 0.3), (0.55, 0.6), (0.58, 0.8), (0.5, 1.02), (0.3, 1.2), (0.21, 1.35),
             (0.21, 1.5), (0.33, 1.65), (0.2, 1.62), (0, 1.4)]
     column = [(0.4, 0), (0.4, 0.2), (0.27, 0.3), (0.23, 2.5), (0.38, 2.65), (0.38, 2.8), (0, 2.8)]
@@ -76,7 +77,7 @@ def _meshes(folder: Path) -> list[dict]:
             Obj().lathe(vase, 20).save(folder / "vase.obj", "smooth"),
             Obj().lathe(arc(0.65, 0.65, 0, -90, 90, 12), 24).save(folder / "ball.obj", "smooth"),
             Obj().lathe(arc(0.22, 0, 0.55, -180, 180, 12), 24).save(folder / "ring.obj", "smooth"),
-            pane.save(folder / "pane.obj")]
+            pane.save(folder / "pane.obj"), poster.save(folder / "poster.obj")]
 
 
 def _at(mesh: str, position: tuple, color: tuple = WHITE, **more: object) -> dict:
@@ -114,9 +115,9 @@ def scenes(folder: Path) -> dict[str, dict]:
         named = [{"name": f"m{i}", **material} for i, material in enumerate(materials)]
         return scene(_three(*({"material": material["name"]} for material in named)), materials=named, **more)
 
-    def panes(*materials: dict) -> dict:
-        xs = np.linspace(-1.8, 1.8, len(materials))
-        return scene([_at("pane", (x, 0.2, 0.3), scale=0.8, material=f"m{i}") for i, x in enumerate(xs)],
+    def panes(mesh: str, size: float, *materials: dict) -> dict:
+        places = (np.arange(len(materials)) - (len(materials) - 1) / 2) * 2.2 * size
+        return scene([_at(mesh, (x, 0.1, 0.3), scale=size, material=f"m{i}") for i, x in enumerate(places)],
                      materials=[{"name": f"m{i}", "shading": "unlit", **m} for i, m in enumerate(materials)])
 
     def with_mesh(name: str, **keys: object) -> list[dict]:
@@ -128,7 +129,7 @@ def scenes(folder: Path) -> dict[str, dict]:
         if line.startswith("v ") else line + "\n" for line in (folder / "vase.obj").read_text().splitlines()))
     flower = {"texture": "flower.png"}
     shadows = {"shadowPlanes": [{"point": (0, 0, 0), "normal": (0, 1, 0)}, {"point": (0, 0, -2.3), "normal": (0, 0, 1)}]}
-    lanterns = [((-2.6, 0.3, 1), (255, 150, 60)), ((2.7, 0.3, -0.9), (90, 220, 255))]
+    lanterns = [((-0.7, 0, 1.2), (255, 170, 70)), ((0.75, 0.9, -1.2), (90, 220, 255))]
     rise = [chance.random() ** 1.5 for _ in range(160)]
     sparks = [{"position": (chance.gauss(0, 0.06 + 0.2 * t), 1.6 + 1.3 * t, chance.gauss(-0.3, 0.06 + 0.2 * t)),
                "size": 0.55 - 0.4 * t, "color": (255, int(170 - 110 * t), 40), "opacity": 0.8} for t in rise]
@@ -137,9 +138,8 @@ def scenes(folder: Path) -> dict[str, dict]:
         "plain": scene(),
         "vertex-colours": scene([_at("rainbow", (0, 0, 0.6), scale=1.3)],
                                 meshes=[*meshes, {"file": str(rainbow), "shading": "smooth"}]),
-        "wrapping": panes({**flower, "wrap": "repeat"}, {**flower, "wrap": "clamp"}, {**flower, "wrap": "mirror"}),
-        "filtering": {**panes({**flower, "wrap": "clamp"}, {**flower, "wrap": "clamp", "filter": "bilinear"}),
-                      "objects": _yard() + [_at("pane", (x, 0, 0.6), scale=1.1, material=f"m{i}") for i, x in enumerate((-1.1, 1.3))]},
+        "wrapping": panes("pane", 0.8, *({**flower, "wrap": wrap} for wrap in ("repeat", "clamp", "mirror"))),
+        "filtering": panes("poster", 1, flower, {**flower, "wrap": "clamp", "filter": "bilinear"}),
         "mip-levels": {**scene(), "objects": [_at("floor", (-60, 0, 0), material="sharp"), _at("mipped", (60, 0, 0))],
                        "materials": [{"name": "sharp"}], "views": [{"eye": (0, 1.5, 20), "target": (0, -1, 10)}],
                        "meshes": [*with_mesh("floor", mipLevels=False), {**meshes[0], "name": "mipped"}]},
@@ -152,7 +152,7 @@ def scenes(folder: Path) -> dict[str, dict]:
         "blending": dressed({"opacity": 0.55, "twoSided": True, "specular": {"shininess": 30}},
                             {"opacity": 0.6, "twoSided": True, "specular": {"shininess": 30}},
                             {"blend": "additive", "opacity": 0.6}),
-        "depth-bias": scene(_three() + [_at("pane", (x, 0.25, -2.3), scale=0.5, material="m") for x in (-3, -1.2, 1.2)],
+        "depth-bias": scene( [_at("poster", (x, 0.15, -2.3), scale=0.6, material="m") for x in (-2.8, -1, 0.8, 2.6)],
                             materials=[{"name": "m", **flower, "depthBias": 2}]),
         "wireframe": scene(_three() + _three({"material": "m", "color": (20, 20, 30)}),
                            materials=[{"name": "m", "wireframe": True}]),
@@ -165,9 +165,10 @@ def scenes(folder: Path) -> dict[str, dict]:
             {"position": (2.4, 4, 1.2), "direction": (-0.25, -1, -0.3), "range": 10, "outerAngle": 24, "color": (150, 210, 255), "strength": 1.5},
             {"direction": (0, -0.2, 1), "color": (255, 80, 200), "strength": 0.35}]),
         "glow": scene(_three() + [_at("ball", at, color, scale=0.35, emissive={"intensity": 1.5}) for at, color in lanterns], **NIGHT,
-                      lamps=[{"position": (at[0], 0.6, at[2]), "range": 3.5, "color": color, "strength": 1.5} for at, color in lanterns]),
+                      lamps=[{"position": (at[0], at[1] + 0.4, at[2]), "range": 3.5, "color": color, "strength": 1.5} for at, color in lanterns]),
         "projected-shadows": scene(**shadows),
-        "blob-shadows": scene(_three({"blobShadow": True}, {"blobShadow": True}, {"blobShadow": True, "position": (1.7, 1.2, 0.3)})),
+        "blob-shadows": scene([_at("ball", (x, y, 0.3), color, blobShadow=True, scale=0.8) for x, y, color in
+                               ((-1.7, 0, (225, 75, 60)), (0, 0.35, (60, 130, 215)), (1.7, 0.7, (90, 190, 110)))]),
         BAKED: scene(floor="yard"),
         "fog": scene(fog={"start": 4, "end": 30}),
         "gradient-sky": scene(sky={"zenith": (40, 50, 130), "horizon": (255, 170, 100), "spread": 25},
