@@ -1,5 +1,4 @@
 // Materials from models and scene files, through the packer, to the picture.
-#include "import/image.h"
 #include "models.h"
 #include "scene/input.h"
 #include "scene/scene_player.h"
@@ -18,7 +17,7 @@ class Dressed : public ImportFixture {
           "mtllib pane.mtl\nv -2 -1 0\nv 0 -1 0\nv 0 1 0\nv -2 1 0\nv 2 -1 0\nv 2 1 0\nvt 0 0\nvt 2 0\nvt 2 1\nvt 0 1\n"
           "usemtl left\nf 1/1 2/2 3/3 4/4\nusemtl right\nf 2/1 5/2 6/3 3/4\n");
     write("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    write("fade.png", encodePng({"", 2, 1, {255, 255, 255, 64, 255, 255, 0, 192}}));
+    write("fade.tga", tga(2, 1, {0x40FFFFFF, 0xC0FFFF00}));
   }
 
   SceneFile scene(const std::string& keys) const {
@@ -66,7 +65,7 @@ TEST_F(Dressed, AModelKeepsItsOpacity) {
 }
 
 TEST_F(Dressed, OneReplacesTheModelsMaterialOfItsNameAndSurvivesConverting) {
-  const std::string keys = pane + R"(, "materials": [{"name": "fade", "texture": "fade.png", "wrap": "Mirror"}],
+  const std::string keys = pane + R"(, "materials": [{"name": "fade", "texture": "fade.tga", "wrap": "Mirror"}],
     "objects": [{"mesh": "pane", "material": {"right": "fade"}}])";
   const std::vector<Color> row = drawn(keys);
   EXPECT_THAT(std::vector(row.begin() + 3, row.end()),
@@ -81,7 +80,7 @@ TEST_F(Dressed, OneReplacesTheModelsMaterialOfItsNameAndSurvivesConverting) {
 
 TEST_F(Dressed, AMatcapNeedsNoUVs) {
   EXPECT_THAT(drawn(R"("meshes": [{"file": "bare.obj", "material": "m"}],
-    "materials": [{"name": "m", "matcap": "fade.png", "blend": "opaque", "filter": "nearest"}])")[4],
+    "materials": [{"name": "m", "matcap": "fade.tga", "blend": "opaque", "filter": "nearest"}])")[4],
               isNear(255, 255, 0));
 }
 
@@ -92,14 +91,14 @@ TEST_F(Dressed, LampsLinesBillboardsAndTheOverlayShow) {
     "points": [{"positions": [[-1.25, 0.25, 1]], "color": [0, 255, 0]}],
     "lines": [{"positions": [[-0.75, -1, 1], [-0.75, 1, 1]], "color": [0, 255, 255]}],
     "billboards": [{"items": [{"position": [-0.25, 0.25, 1], "size": 0.5, "color": [255, 0, 255]}]}],
-    "overlay": [{"at": [4, 0], "size": [1, 4], "color": [0, 0, 0]}, {"sprite": "fade.png", "at": [5, 1], "blend": "opaque"}])");
+    "overlay": [{"at": [4, 0], "size": [1, 4], "color": [0, 0, 0]}, {"sprite": "fade.tga", "at": [5, 1], "blend": "opaque"}])");
   const auto lit = isNear(200, 100, 100);
   EXPECT_THAT(row, testing::ElementsAre(lit, isNear(0, 255, 0), isNear(0, 255, 255), isNear(255, 0, 255),
                                         isNear(0, 0, 0), lit, isNear(255, 255, 0), lit));
 }
 
 TEST_F(Dressed, MistakesAreNamed) {
-  const std::string one = R"(, "materials": [{"name": "m", "texture": "fade.png"}])";
+  const std::string one = R"(, "materials": [{"name": "m", "texture": "fade.tga"}])";
   EXPECT_THAT(errorOf(R"("meshes": [{"file": "bare.obj", "material": "m"}])" + one), HasSubstr("no UVs"));
   EXPECT_THAT(errorOf(R"("meshes": [{"file": "pane.obj", "material": "n"}])" + one),
               HasSubstr("meshes[0].material: no material"));

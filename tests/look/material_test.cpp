@@ -258,6 +258,18 @@ TEST(Materials, MisuseIsNamedAndTheRestIsDrawn) {
     EXPECT_EQ(errorAfter([&lamp](Stage& s) { s.lamps.push_back(lamp); }), Error::kBadLight);
 }
 
+TEST(Materials, TheMemoryThatAFailedFrameAsksForIsEnough) {
+  for (uint32_t seed = 0; seed < 40; ++seed) {
+    const Stage stage = randomDressedStage(seed, true);
+    Settings settings;
+    settings.memory = Renderer::minimumMemory({stage.width, stage.height}, seed);
+    const Status status = shoot(stage, settings).status;
+    if (status.error == Error::kRendererMemoryTooSmall) settings.memory = status.bytesNeeded;
+    EXPECT_TRUE(status.error == Error::kRendererMemoryTooSmall || seed >= 10) << "seed " << seed;
+    EXPECT_TRUE(shoot(stage, settings).status) << "seed " << seed;
+  }
+}
+
 TEST(Materials, ExtremeScalesAndLampsDrawTheSameInAnyBands) {
   for (uint32_t seed = 0; seed < 60; ++seed) {
     Stage stage = randomDressedStage(seed, true);

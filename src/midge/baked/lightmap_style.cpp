@@ -71,7 +71,10 @@ class LightmapStyle final : public MaterialStyle {
     if (const Status status = checkFit(lightmap, mesh); !status) return status;
     const uint32_t strides = lightmap.width == 0 ? (mesh.numChunks() - 1) / kStride : 0;
     auto* style = submissions.make<LightmapStyle>(strides * sizeof(uint32_t), lightmap, nullptr, chunksOf(submissions));
-    if (style == nullptr) return {};
+    if (style == nullptr) {
+      reserveShared(submissions);
+      return {};
+    }
     auto* firsts = reinterpret_cast<uint32_t*>(style + 1);
     for (uint32_t i = 0, sum = 0; i < strides; ++i) firsts[i] = sum += verticesOf(mesh, i * kStride, (i + 1) * kStride);
     return style->dress(submissions, instance, pose);
@@ -86,7 +89,15 @@ class LightmapStyle final : public MaterialStyle {
       field.keepFinest(prop);
     }
     auto* style = submissions.make<LightmapStyle>(0, Lightmap(), &set, chunksOf(submissions));
+    if (style == nullptr) reserveShared(submissions);
     return style != nullptr ? style->dress(submissions, field) : Status{};
+  }
+
+  static void reserve(Submissions& submissions, const Mesh* mesh) {
+    chunksOf(submissions);
+    submissions.make<LightmapStyle>(mesh != nullptr ? mesh->numChunks() / kStride * sizeof(uint32_t) : 0, Lightmap(),
+                                    nullptr, nullptr);
+    reserveShared(submissions);
   }
 
   LightmapStyle(const Lightmap& lightmap, const PlacementSet* set, BakedChunk* chunks)
@@ -146,6 +157,6 @@ class LightmapStyle final : public MaterialStyle {
 
 }  // namespace
 
-const Dresser kLightmapDresser = {LightmapStyle::dressInstance, LightmapStyle::dressField};
+const Dresser kLightmapDresser = {LightmapStyle::dressInstance, LightmapStyle::dressField, LightmapStyle::reserve};
 
 }  // namespace midge::detail

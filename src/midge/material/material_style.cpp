@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include "midge/effects/fog_table.h"
+#include "midge/render/blended_pass.h"
 
 namespace midge::detail {
 namespace {
@@ -14,17 +15,24 @@ constexpr Material kPlainMaterial;
 
 Status dressInstance(Submissions& submissions, const MeshInstance& instance, Pose& pose) {
   auto* style = submissions.make<MaterialStyle>(0);
+  if (style == nullptr) MaterialStyle::reserveShared(submissions);
   return style != nullptr ? style->dress(submissions, instance, pose) : Status{};
 }
 
 Status dressField(Submissions& submissions, PropField& field) {
   auto* style = submissions.make<MaterialStyle>(0);
+  if (style == nullptr) MaterialStyle::reserveShared(submissions);
   return style != nullptr ? style->dress(submissions, field) : Status{};
+}
+
+void reserve(Submissions& submissions, const Mesh* /*mesh*/) {
+  submissions.reserve(sizeof(MaterialStyle));
+  MaterialStyle::reserveShared(submissions);
 }
 
 }  // namespace
 
-const Dresser kMaterialDresser = {dressInstance, dressField};
+const Dresser kMaterialDresser = {dressInstance, dressField, reserve};
 
 SurfaceLook MaterialStyle::lookOf(const Pose& pose, const SubMesh& part, const Material& material) {
   const Mesh& mesh = *pose.mesh;
@@ -50,6 +58,12 @@ void MaterialStyle::start(Submissions& submissions) {
   if (submissions.isFirstUse(Submissions::kSurfaces))
     submissions.singles[Submissions::kSurfaces] = submissions.makeForWorkers<Surface>();
   surfaces_ = static_cast<Surface*>(submissions.singles[Submissions::kSurfaces]);
+}
+
+void MaterialStyle::reserveShared(Submissions& submissions) {
+  Lighting::of(submissions);
+  if (submissions.isFirstUse(Submissions::kSurfaces)) submissions.reserve(sizeof(Surface) * submissions.workers());
+  reserveBlended(submissions);
 }
 
 Status MaterialStyle::dress(Submissions& submissions, const MeshInstance& instance, Pose& pose) {

@@ -12,6 +12,9 @@ class MaterialStyle : public Style {
   Status dress(Submissions& submissions, const MeshInstance& instance, Pose& pose);
   Status dress(Submissions& submissions, PropField& field);
 
+  /// In a frame that has run out of room, counts the most that they would have taken.
+  static void reserveShared(Submissions& submissions);
+
   uint8_t traitsOf(const Pose& pose, const Chunk& chunk, uint32_t part) const override;
   void bind(Canvas& canvas, const Pose& pose, uint32_t part, uint32_t chunk) const override;
 

@@ -45,8 +45,13 @@ Status dressField(Submissions& submissions, PropField& field) {
   return {};
 }
 
+void reserve(Submissions& submissions, const Mesh* /*mesh*/) {
+  Lighting::of(submissions);
+  submissions.reserve(sizeof(SingleColorStyle));
+}
+
 }  // namespace
 
-const Dresser kSingleColorDresser = {dressInstance, dressField};
+const Dresser kSingleColorDresser = {dressInstance, dressField, reserve};
 
 }  // namespace midge::detail

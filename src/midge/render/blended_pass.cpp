@@ -100,6 +100,12 @@ void markBlended(Submissions& submissions, const void* submitted) {
   }
 }
 
+void reserveBlended(Submissions& submissions) {
+  if (!submissions.isFirstUse(Submissions::kBlendedPass)) return;
+  submissions.reserve(sizeof(Queue) * submissions.workers());
+  submissions.reserve(sizeof(BlendedPass));
+}
+
 const Interleaved* interleave(Submissions& submissions, const Interleaved& things) {
   auto& pass = *static_cast<BlendedPass*>(submissions.singles[Submissions::kBlendedPass]);
   const Interleaved* before = pass.others;

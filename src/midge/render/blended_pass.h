@@ -8,6 +8,9 @@ namespace midge::detail {
 /// Adds the pass to the frame, if it is not there yet, and marks a Pose, PropField or Drawable as having blended parts.
 void markBlended(Submissions& submissions, const void* submitted);
 
+/// Only counts the pass, in a frame that has run out of room and may have blended things.
+void reserveBlended(Submissions& submissions);
+
 /// More blended things than the pass could queue, which keep their own order. The pass draws them among its parts.
 class Interleaved {
  public:

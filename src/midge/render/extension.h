@@ -93,6 +93,8 @@ struct Subject {
 struct Dresser {
   Status (*dressInstance)(Submissions&, const MeshInstance&, Pose&);
   Status (*dressField)(Submissions&, PropField&);
+  /// In a frame that has run out of room, counts the most that either would have taken. The mesh is null for a field.
+  void (*reserve)(Submissions&, const Mesh*);
 };
 
 /// Is shown every instance that is submitted and visible, in view or not.

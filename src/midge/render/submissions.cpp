@@ -136,7 +136,11 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   }
 
   void* memory = append(sizeof(Pose), Record::kPose);
-  if (memory == nullptr) return tellSource(*this, mesh, nullptr, nullptr);
+  const Dresser* own = dresserOf(instance, dresser);
+  if (memory == nullptr) {
+    if (own != nullptr) own->reserve(*this, mesh);
+    return tellSource(*this, mesh, nullptr, nullptr);
+  }
   Pose& pose = *new (memory) Pose;
   if (!pose.set(stance, *mesh, view, toLight_)) {
     size_ -= kInstanceRecordSize;
@@ -146,7 +150,7 @@ Status Submissions::add(FrameStats& stats, const MeshInstance& instance, const T
   if (instance.emissive()) pose.flags |= Pose::kUnlit;
   if (!isInView) pose.flags |= Pose::kOutOfView;
   if (castsShadow) pose.flags |= Pose::kCastsShadow;
-  if (const Dresser* own = dresserOf(instance, dresser); MIDGE_UNLIKELY(own != nullptr)) {
+  if (MIDGE_UNLIKELY(own != nullptr)) {
     if (const Status status = own->dressInstance(*this, instance, pose); !status) {
       recordOf(&pose).kind = Record::kOther;
       return refuse(status);
@@ -186,6 +190,8 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     }
   }
 
+  if (set.lightmaps != nullptr && props != 0) own = set.lightmaps->dresser;
+
   const size_t before = size_;
   void* memory = append(sizeof(PropField) + levels * sizeof(PropLevel), Record::kField);
   const auto addAuras = [&](const PropField* made) {
@@ -194,8 +200,11 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     }
     return result;
   };
-  for (uint32_t i = 0; i < props && memory == nullptr; ++i) tellSource(*this, set.props[i], nullptr, nullptr);
-  if (memory == nullptr) return addAuras(nullptr);
+  if (memory == nullptr) {
+    if (own != nullptr) own->reserve(*this, nullptr);
+    for (uint32_t i = 0; i < props; ++i) tellSource(*this, set.props[i], nullptr, nullptr);
+    return addAuras(nullptr);
+  }
   PropField& field = *new (memory) PropField;
   if (!field.set(set, view, toLight_, reach)) {
     size_ = before;
@@ -214,7 +223,7 @@ MIDGE_COLD Status Submissions::add(FrameStats& stats, const PlacementSet& set) {
     }
   }
   field.levelCount = levels;
-  if (set.lightmaps != nullptr && props != 0) own = set.lightmaps->dresser;
+
   if (const Status status = own != nullptr ? own->dressField(*this, field) : Status{}; !status) {
     recordOf(&field).kind = Record::kOther;
     return status;
