@@ -15,7 +15,7 @@ option(MIDGE_EMBREE "Build the check of ray casts, which needs Embree" OFF)
 option(MIDGE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MIDGE_AVX2 "Compile the library for x86 CPUs that have AVX2" OFF)
 option(MIDGE_SCALAR "Compile the library without vector instructions" OFF)
-option(MIDGE_PRECOMPILE "Precompile the standard and GoogleTest headers for the tool and the tests" ON)
+option(MIDGE_PRECOMPILE "Precompile the standard and GoogleTest headers" ON)
 set(MIDGE_LIBRARY_FLAGS "" CACHE STRING "More compiler flags for the library alone, as a list")
 set(MIDGE_TEST_FLAGS "" CACHE STRING "More compiler flags for the tests alone, as a list")
 

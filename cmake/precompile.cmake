@@ -43,7 +43,7 @@ if(MIDGE_TESTS)
   midge_precompile(tests _tests$ tests)
 endif()
 
-# These are small in C++17. On a 32-bit CPU they must not come before the options that base/tuned.h sets.
-if(CMAKE_CXX_STANDARD GREATER 17 AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+# On a 32-bit CPU they must not come before the options that base/tuned.h sets.
+if( CMAKE_SIZEOF_VOID_P EQUAL 8)
   target_precompile_headers(midge PRIVATE cmake/precompiled/library.h)
 endif()

@@ -17,7 +17,8 @@ function(midge_tests folder area)
   gtest_discover_tests(${folder}_tests PROPERTIES LABELS ${area} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-add_executable(dump_pixels pixels/dump_pixels.cpp)
+add_executable(dump_pixels pixels/dump_pixels.cpp render/stage.cpp)
+target_include_directories(dump_pixels PRIVATE .)
 target_link_libraries(dump_pixels PRIVATE game_core)
 
 add_subdirectory(boards)

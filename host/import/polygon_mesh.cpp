@@ -126,7 +126,7 @@ void generateNormals(PolygonMesh& mesh) {
 // Empty if no vertex has the attribute.
 template <typename Value>
 std::vector<Value> gather(const std::vector<Corner>& vertices, uint32_t Corner::*index,
-                          const std::vector<Value>& values, Value missing = {}) {
+                          const std::vector<Value>& values, const Value& missing = {}) {
   std::vector<Value> result;
   if (std::all_of(vertices.begin(), vertices.end(), [&](const Corner& v) { return v.*index == none; })) return result;
   result.reserve(vertices.size());

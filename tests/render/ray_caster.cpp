@@ -59,7 +59,8 @@ Object decode(const MeshInstance& instance, const Transform& parent) {
     const SubMesh& part = mesh.subMesh(chunk.chunk().subMesh);
     static constexpr Material kNone;
     const Materials* materials = instance.materials() != nullptr ? instance.materials() : mesh.materials();
-    const Material& material = materials != nullptr ? *materials->of(chunk.chunk().subMesh) : kNone;
+    const Material* chosen = materials != nullptr ? materials->of(chunk.chunk().subMesh) : nullptr;
+    const Material& material = chosen != nullptr ? *chosen : kNone;
     const Shading shading = material.shading(
         (part.flags & kSubMeshFlat) != 0 && mesh.shading() == Shading::kSmooth ? Shading::kFlat : mesh.shading());
     const bool smooth = shading != Shading::kFlat && (header.attributes & kVertexNormals) != 0;

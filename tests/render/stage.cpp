@@ -156,7 +156,10 @@ Stage randomStage(uint32_t seed) {
   stage.height = 40 + random.below(50);
   stage.camera.eye = random.within(5);
   stage.camera.target = random.within(1);
-  stage.camera.setPerspective(random.between(25, 100), random.between(0.1F, 1.5F), random.chance(3) ? 8 : 100);
+  // One at a time, as compilers work out arguments in different orders.
+  stage.camera.farPlane = random.chance(3) ? 8 : 100;
+  stage.camera.nearPlane = random.between(0.1F, 1.5F);
+  stage.camera.fovY = random.between(25, 100);
   if (random.chance(4)) stage.camera.viewHeight = random.between(4, 12);
   stage.light.direction = random.within(1);
   if (random.chance(4)) stage.light.diffuseColor = random.color();

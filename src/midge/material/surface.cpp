@@ -191,6 +191,7 @@ uint32_t Surface::faceColor(Paint& paint, uint32_t a, uint32_t b, uint32_t c, ui
   Shine shine;
   surface.lighting->shine(surface.lamps, surface.faceNormal({a, b, c, numberAndSide}), {}, 0, 0, shine);
   int32_t values[SurfaceValues::kCount];
+  values[0] = values[1] = values[2] = 0;
   surface.toValues(shine, {}, values);
   const auto rounded = [&values](int i) MIDGE_INLINE_LAMBDA { return wrapping(values[i] + 0x1'0000) >> 17; };
   return ordered(rounded(0) << 11 | rounded(1) << 5 | rounded(2), paint.target.swapShift);

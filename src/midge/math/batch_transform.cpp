@@ -100,6 +100,11 @@ size_t transformBlocks(const Transform& transform, const Vector3* from, Vector3*
   return done;
 }
 
+__attribute__((flatten)) size_t transformSingleBlocks(const Transform& transform, const Vector3* from, Vector3* to,
+                                                      size_t count) {
+  return transformBlocks<Four>(Transform(transform), from, to, count);
+}
+
 #ifdef MIDGE_HAS_AVX_BLOCKS
 __attribute__((target("avx"), flatten)) size_t transformPairsOfBlocks(const Transform& transform, const Vector3* from,
                                                                       Vector3* to, size_t count) {
@@ -111,8 +116,7 @@ __attribute__((target("avx"), flatten)) size_t transformPairsOfBlocks(const Tran
 
 }  // namespace
 
-__attribute__((flatten)) void transformPoints(const Transform& transform, const Vector3* from, Vector3* to,
-                                              size_t count) {
+void transformPoints(const Transform& transform, const Vector3* from, Vector3* to, size_t count) {
   const Transform local = transform;  // A copy stays in registers, where the results cannot alias it.
   size_t done = 0;
 #if MIDGE_LANES > 1
@@ -120,7 +124,7 @@ __attribute__((flatten)) void transformPoints(const Transform& transform, const 
 #ifdef MIDGE_HAS_AVX_BLOCKS
   if (count >= 2 * kLeastCount && __builtin_cpu_supports("avx")) done = transformPairsOfBlocks(local, from, to, count);
 #endif
-  if (count - done >= kLeastCount) done += transformBlocks<Four>(local, from + done, to + done, count - done);
+  if (count - done >= kLeastCount) done += transformSingleBlocks(local, from + done, to + done, count - done);
 #endif
   for (size_t i = done; i < count; ++i) to[i] = local * from[i];
 }

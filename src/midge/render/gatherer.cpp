@@ -8,6 +8,7 @@ MIDGE_INLINE void Gatherer::list(uint32_t part, PixelRect pixels, uint32_t nearK
                                  Item::Timing timing) {
   ++survey_.stats.chunksInView;
   if (!culling_.frustum) pixels = view_.frame;
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): what has blended parts has a Style or is a Drawable.
   if (pixels.top >= sink_->window.bottom || pixels.bottom <= sink_->window.top) return;
   Item* item = sink_->count < sink_->capacity ? &sink_->items[sink_->count++] : sink_->makeRoom();
   if (item == nullptr) return;

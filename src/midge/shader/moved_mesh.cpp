@@ -76,6 +76,7 @@ void MovedMesh::move(uint32_t chunk, const VertexInputs& inputs, uint16_t (&posi
     for (int axis = 0; axis < 3; ++axis) {
       float shift = to[axis] - from[axis];
       if (MIDGE_UNLIKELY(!(__builtin_fabsf(shift) <= reach_))) shift = shift > 0 ? reach_ : shift < 0 ? -reach_ : 0;
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings): what is below zero is clamped.
       const auto steps = static_cast<int32_t>((from[axis] - origin[axis] + shift) * stepsPerUnit_ + 0.5F);
       positions[vertex][axis] = static_cast<uint16_t>(within<int32_t>(steps - box.corner[axis], 0, box.size[axis]));
     }

@@ -63,8 +63,9 @@ class ShaderStyle final : public LineStyle {
  private:
   void bindTo(Canvas& canvas, const Pose& pose, uint32_t chunk, bool needsPositions) const {
     ShaderWork& work = *static_cast<ShaderWork*>(workspace_->placeOf(canvas.worker));
-    const auto* moved = program_.move != nullptr ? static_cast<const MovedMesh*>(pose.mesh) : nullptr;
-    const Mesh& mesh = moved != nullptr ? moved->original() : *pose.mesh;
+    const Mesh& posed = *pose.mesh;
+    const auto* moved = program_.move != nullptr ? &static_cast<const MovedMesh&>(posed) : nullptr;
+    const Mesh& mesh = moved != nullptr ? moved->original() : posed;
     if (work.style != this || work.inputs.mesh() != &mesh) {
       work.style = this;
       work.shader = shader();

@@ -107,13 +107,14 @@ struct VertexStage<Shader, TypeList<Result, Parameters...>> {
   }
 
   MIDGE_INLINE static Output run(const Shader& shader, const VertexInputs& inputs, uint32_t vertex) {
-    return withAttributes(inputs, vertex, Slots(), [&](auto... attributes) MIDGE_INLINE_LAMBDA -> Output {
-      if constexpr (std::is_void_v<Result>) {
-        return {};
-      } else {
-        return shader.vertex(attributes...);
-      }
-    });
+    return withAttributes(inputs, vertex, Slots(),
+                          [&]([[maybe_unused]] auto... attributes) MIDGE_INLINE_LAMBDA -> Output {
+                            if constexpr (std::is_void_v<Result>) {
+                              return {};
+                            } else {
+                              return shader.vertex(attributes...);
+                            }
+                          });
   }
   MIDGE_INLINE static Vector3 move(const Shader& shader, const VertexInputs& inputs, uint32_t vertex, Vector3& from) {
     return withAttributes(inputs, vertex, Slots(), [&](Vector3 position, auto... others) MIDGE_INLINE_LAMBDA {

@@ -65,7 +65,7 @@ Status SortedLists::add(const StreamData& data, const DrawRange& range, const St
     Primitive* const end = primitives.data() + ends[depth];
     const uint32_t size = ends[depth] - start;
     const uint32_t leaves = (size + perChunk - 1) / perChunk;
-    if (leaves == 1) {
+    if (leaves <= 1) {
       MIDGE_TRY(addRun(data, range, first, end));
       start = ends[depth--];
       continue;

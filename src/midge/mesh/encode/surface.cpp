@@ -61,11 +61,11 @@ Status weld(const MeshSource source, const Lattice lattice, uint32_t* merged, Su
     if (merged[i] == kNone) continue;
     LatticeVertex& vertex = vertices[count];
     quantise(source, lattice, i, vertex);
-    // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): the surface has only the arrays that the source has.
+    // NOLINTBEGIN(clang-analyzer-core.*Null*): the surface has only the arrays that the source has.
     if (colors != nullptr) colors[count] = source.colors[i];
     if (MIDGE_UNLIKELY(lightmapUVs != nullptr)) lightmapUVs[count] = packedLightmapUV(source.lightmapUVs[i]);
     const uint32_t tag = MIDGE_UNLIKELY(tags != nullptr) ? tags[count] = source.tags[i] : 0;
-    // NOLINTEND(clang-analyzer-core.NonNullParamChecker)
+    // NOLINTEND(clang-analyzer-core.*Null*)
     uint32_t* entry = find(
         hashOf(joined(vertex.point[0], vertex.point[1]), joined(vertex.point[2], tag)),
         [&](uint32_t other) { return samePoint(vertex, vertices[other]) && (tags == nullptr || tags[other] == tag); });
