@@ -1,3 +1,6 @@
+#define MIDGE_SMALL_CODE
+#include "midge/base/tuned.h"
+
 #include "midge/asset/asset.h"
 
 namespace midge {
