@@ -178,7 +178,7 @@ TEST(Shapes, HaveTheAreaThatGeometryPredictsAndCoverEachPixelOnce) {
     EXPECT_LT(countWrong(rimmed, 1,
                          [&](Vector2 at) {
                            const int i = static_cast<int>(at.y) * 97 + static_cast<int>(at.x);
-                           return i > 97 && i < 96 * 61 &&
+                           return i > 97 && i < 97 * 60 &&
                                           (layers[i - 1] | layers[i + 1] | layers[i - 97] | layers[i + 97]) != 0
                                       ? -1.0F
                                       : 0;

@@ -54,6 +54,10 @@ ValuePlane LineSetup::timesFour(int32_t a, int32_t b) const {
 }
 
 MIDGE_NOINLINE void drawFlat(const Target& target, const LineSetup& line, const ValuePlane& depth, uint32_t pixel) {
+  // The vector loop also takes empty spans, so those of rows where the line has left the frame must not start past it.
+  for (int32_t y = line.polygon().top; kLanes > 1 && y < line.polygon().bottom; ++y) {
+    if (target.row(y).from() > target.right) target.row(y).leftQ16 = wrapping(shiftLeft(target.right, 16));
+  }
   drawSpans(target, line.polygon(), FlatShader{{}, (pixel & 0xFFFFU) * 0x1'0001U}, {depth});
 }
 
