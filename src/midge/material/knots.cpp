@@ -136,14 +136,8 @@ void shineLamps(const Surface& surface, const int32_t* values, Shine& out) {
 }
 
 int32_t partsForLamps(const Surface& surface, const KnotLight::Knot& from, const KnotLight::Knot& to) {
-  const ViewVector a = positionAt(from.values);
-  const ViewVector b = positionAt(to.values);
-  const ViewVector half = halfGap(a, b);
-  const int32_t parts = largestOf(half.xyz) / (surface.lampDetail / 2 + 1) + 1;
-  if (parts == 1) return 1;
-  const ViewVector middle{{(a.xyz[0] + b.xyz[0]) >> 1, (a.xyz[1] + b.xyz[1]) >> 1, (a.xyz[2] + b.xyz[2]) >> 1}};
-  return surface.lighting->reaching(middle, half, surface.space.exponent()) != surface.lighting->directional() ? parts
-                                                                                                               : 1;
+  return surface.lighting->partsAcross(positionAt(from.values), positionAt(to.values), surface.lampDetail,
+                                       surface.space.exponent());
 }
 
 int32_t partsForHighlights(const Surface& surface, const KnotLight::Knot& from, const KnotLight::Knot& to) {

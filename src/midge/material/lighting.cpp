@@ -33,6 +33,19 @@ MIDGE_INLINE int32_t arriving(const ViewLamp& lamp, const ViewVector& position, 
   return share * static_cast<int32_t>(lesser<int64_t>(wideProduct(inside, lamp.coneScale) >> 8, kOneQ14)) >> 14;
 }
 
+/// Whether the ball around a box that is within a spot's range lies outside its cone.
+bool missesCone(const ViewLamp& lamp, const ViewVector& center, const ViewVector& half, int32_t down) {
+  const int32_t longest = shiftedDown(greater(greater(half.xyz[0], half.xyz[1]), half.xyz[2]), down);
+  if (longest > kOneQ14 / 2) return false;
+  const int32_t radius = (longest + shiftedDown(half.xyz[0] + half.xyz[1] + half.xyz[2], down)) / 2 + 8;
+  ViewVector toLamp;
+  for (int i = 0; i < 3; ++i) toLamp.xyz[i] = lamp.position[i] - shiftedDown(center.xyz[i], down);
+  const int32_t along = toLamp.dot(widened(lamp.toLight)) >> 14;
+  const int32_t allowed = radius + (along * lamp.sinOuter >> 14);
+  const int32_t acrossSquared = toLamp.dot(toLamp) - along * along - (magnitude(along) << 3);
+  return allowed < 0 || wideProduct(acrossSquared, lamp.cosOuter * lamp.cosOuter) >> 28 > wideProduct(allowed, allowed);
+}
+
 /// The cosine between two unit vectors to a power, in Q14. Taking it from their difference forgives errors in length.
 MIDGE_INLINE int32_t cosinePower(const ViewVector& a, const ViewVector& b, int32_t power) {
   const ViewVector gap{{a.xyz[0] - b.xyz[0], a.xyz[1] - b.xyz[1], a.xyz[2] - b.xyz[2]}};
@@ -71,9 +84,21 @@ LampMask Lighting::reaching(const ViewVector& center, const ViewVector& half, in
       return within<int32_t>(apart - shiftedDown(half.xyz[i], down) - 2, 0, kOneQ14);
     };
     const ViewVector gaps{{gap(0), gap(1), gap(2)}};
-    if (gaps.dot(gaps) < (lamp.range >> up) * (lamp.range >> up)) mask |= 1U << index;
+    if (gaps.dot(gaps) >= (lamp.range >> up) * (lamp.range >> up)) continue;
+    if (lamp.coneScale == 0 || up != 0 || !missesCone(lamp, center, half, down)) mask |= 1U << index;
   }
   return mask;
+}
+
+int32_t Lighting::partsAcross(const ViewVector& a, const ViewVector& b, int32_t detail, int32_t exponent) const {
+  ViewVector middle;
+  ViewVector half;
+  unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+    middle.xyz[i] = (a.xyz[i] + b.xyz[i]) >> 1;
+    half.xyz[i] = magnitude(a.xyz[i] - b.xyz[i]) >> 1;
+  });
+  const int32_t parts = greater(greater(half.xyz[0], half.xyz[1]), half.xyz[2]) / (detail / 2 + 1) + 1;
+  return parts > 1 && reaching(middle, half, exponent) != directional() ? parts : 1;
 }
 
 int32_t Lighting::detailOf(LampMask mask, int32_t exponent) const {

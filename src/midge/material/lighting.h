@@ -34,6 +34,7 @@ struct ViewLamp {
   uint16_t color[3];   ///< 256 is full.
   int16_t range;       ///< Zero if it is directional.
   int16_t cosOuter;
+  int16_t sinOuter;
   int16_t detail;  ///< Across a face no longer than this, its light is near enough to linear.
   int16_t exponent;
 };
@@ -59,6 +60,9 @@ class Lighting {
   LampMask reaching(const ViewVector& center, const ViewVector& half, int32_t exponent) const;
   /// The least `detail` of the lamps that have a range, in the same units.
   int32_t detailOf(LampMask mask, int32_t exponent) const;
+  /// Into how many parts of at most `detail` the box between two corners must be cut: one if no lamp with a range
+  /// reaches it.
+  int32_t partsAcross(const ViewVector& a, const ViewVector& b, int32_t detail, int32_t exponent) const;
   /// The light on a surface with a unit normal. Without `shininess` there is no highlight.
   void shine(LampMask mask, const ViewVector& normal, const ViewVector& position, int32_t exponent, int32_t shininess,
              Shine& out) const;

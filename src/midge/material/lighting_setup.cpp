@@ -44,6 +44,7 @@ bool toView(const Lamp& lamp, const Matrix3& axes, const Vector3& origin, ViewLa
   if (lamp.kind == Lamp::Kind::kSpot) {
     const SinCos outer = sinCosDegrees(lamp.outerAngle);
     out.cosOuter = static_cast<int16_t>(outer.cosine * kOneQ14);
+    out.sinOuter = static_cast<int16_t>(outer.sine * kOneQ14);
     out.coneScale = static_cast<int32_t>(256 / greater(sinCosDegrees(lamp.innerAngle).cosine - outer.cosine, 0x1p-14F));
     out.detail = static_cast<int16_t>(range * outer.sine * (1.0F / 16));
   }

@@ -8,6 +8,10 @@ namespace {
 /// A stored UV gains this many bits, so that slopes keep their precision.
 constexpr int32_t kUVGain = 13;
 constexpr int32_t kMatcapBits = 28;
+// The bits that each kind of value loses to fit sixteen.
+constexpr int32_t kColorDrop = 7;
+constexpr int32_t kLightDrop = 12;
+constexpr int32_t kHighlightDrop = 10;
 
 constexpr int32_t stepsOf(int channel) { return channel == 1 ? 63 : 31; }
 constexpr int32_t channelOf(Color color, int i) { return i == 0 ? color.r : i == 1 ? color.g : color.b; }
@@ -22,6 +26,15 @@ int32_t nearOrigin(int32_t origin, Wrap wrap, int32_t repeats) {
 }
 
 }  // namespace
+
+constexpr Surface::Roundings Surface::kRoundings = [] {
+  Roundings all{};
+  for (int i = 0; i < 16; ++i) {
+    all.of[0][i] = 16;
+    all.of[1][i] = static_cast<uint8_t>(ditherAt(i % 4, i / 4));
+  }
+  return all;
+}();
 
 void Surface::prepare() {
   const Material& own = *material;
@@ -90,29 +103,50 @@ ViewVector Surface::normal(const NamedFace& face, int corner) {
   return face.isBack() ? -front : front;
 }
 
-MIDGE_INLINE void Surface::lightCorner(const NamedFace& face, int corner, Shine& out) {
-  if (look.shading == Shading::kUnlit) {
-    const auto even = [this](int i)
-                          MIDGE_INLINE_LAMBDA { return asSigned(evenLight.ambient[i]) * (Shine::kFull / 256); };
-    out = {{even(0), even(1), even(2)}, {}};
-    return;
-  }
+MIDGE_NOINLINE void Surface::lightCorner(const NamedFace& face, int corner, uint16_t (&kept)[6]) {
   const uint32_t vertex = face.vertices[corner];
-  const bool isShared = look.hasSmoothNormals && !face.isBack();
-  uint16_t* kept = lit_[vertex];
-  if (isShared && (isLit_[vertex / 32] >> vertex % 32 & 1U) != 0) {
-    out = {{kept[0], kept[1], kept[2]}, {kept[3], kept[4], kept[5]}};
+  Shine shine;
+  if (look.shading == Shading::kUnlit) {
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+      shine.diffuse[i] = asSigned(evenLight.ambient[i]) * (Shine::kFull / 256);
+      shine.highlight[i] = 0;
+    });
+  } else {
+    lighting->shine(lamps, normal(face, corner), needsPositions() ? position(vertex) : ViewVector{}, space.exponent(),
+                    shininess_, shine);
+  }
+  if (relightCorner != nullptr) relightCorner(*this, vertex, shine);
+  int32_t values[SurfaceValues::kCount];
+  unrolled<SurfaceValues::kCount>([&](int i) MIDGE_INLINE_LAMBDA { values[i] = opaque(0); });
+  toValues(shine, colorOf(vertex), values);
+  unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+    kept[i] = static_cast<uint16_t>(look.texture != nullptr ? values[SurfaceValues::kLight + i] >> kLightDrop
+                                                            : values[i] >> kColorDrop);
+    kept[3 + i] = static_cast<uint16_t>(values[SurfaceValues::kHighlight + i] >> kHighlightDrop);
+  });
+}
+
+MIDGE_INLINE void Surface::valuesOf(const NamedFace& face, int corner, int32_t* values) {
+  const uint32_t vertex = face.vertices[corner];
+  uint16_t(*kept)[6] = &lit_[vertex];
+  if (look.shading == Shading::kUnlit || (look.hasSmoothNormals && !face.isBack())) {
+    if ((isLit_[vertex / 32] >> vertex % 32 & 1U) == 0) lightCorner(face, corner, *kept);
+    isLit_[vertex / 32] |= 1U << vertex % 32;
+  } else {
+    kept = &litOnce_;
+    const bool isAsTheLast =
+        corner != 0 && !look.hasSmoothNormals && !look.hasColors && !needsPositions() && relightCorner == nullptr;
+    if (!isAsTheLast) lightCorner(face, corner, *kept);
+  }
+  if (look.texture == nullptr) {
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { values[i] = (*kept)[i] << kColorDrop; });
     return;
   }
-  const bool needsPosition = shininess_ != 0 || lamps != lighting->directional();
-  lighting->shine(lamps, normal(face, corner), needsPosition ? position(vertex) : ViewVector{}, space.exponent(),
-                  shininess_, out);
-  if (!isShared) return;
-  isLit_[vertex / 32] |= 1U << vertex % 32;
   unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-    kept[i] = static_cast<uint16_t>(out.diffuse[i]);
-    kept[3 + i] = static_cast<uint16_t>(out.highlight[i]);
+    values[SurfaceValues::kLight + i] = (*kept)[i] << kLightDrop;
+    values[SurfaceValues::kHighlight + i] = (*kept)[3 + i] << kHighlightDrop;
   });
+  uvOf(face, corner, values);
 }
 
 void Surface::toValues(const Shine& shine, Color vertexColor, int32_t* values) const {
@@ -144,7 +178,7 @@ PieceShader Surface::pieceShader() const {
   return {shader->piece, this, shader->count, depthUse_, look.texture != nullptr && sampler.hasLevels()};
 }
 
-int32_t Surface::sizeOf(const NamedFace& face) const {
+bool Surface::needsLampKnots(const NamedFace& face) const {
   ViewVector low = position(face.vertices[0]);
   ViewVector high = low;
   for (int corner = 1; corner < 3; ++corner) {
@@ -154,7 +188,7 @@ int32_t Surface::sizeOf(const NamedFace& face) const {
       high.xyz[i] = greater(high.xyz[i], p.xyz[i]);
     });
   }
-  return greater(greater(high.xyz[0] - low.xyz[0], high.xyz[1] - low.xyz[1]), high.xyz[2] - low.xyz[2]);
+  return lighting->partsAcross(low, high, lampDetail, space.exponent()) > 1;
 }
 
 template <class Triangle>
@@ -163,22 +197,16 @@ void Surface::paint(Paint& paint, const Triangle& triangle) {
   const NamedFace face(triangle);
   constexpr bool kIsSmall = std::is_same_v<Triangle, SmallTriangle>;
   const KnotLight* light = surface.relightCorner != nullptr && isTiny(triangle) ? nullptr : surface.knotLight;
-  if (light == nullptr && surface.lampDetail != INT32_MAX && !isTiny(triangle) &&
-      surface.sizeOf(face) > surface.lampDetail)
+  if (light == nullptr && surface.lampDetail != INT32_MAX && !isTiny(triangle) && surface.needsLampKnots(face))
     light = &kLampKnots;
   if (MIDGE_UNLIKELY(light != nullptr)) return drawByKnots(surface, *light, paint.target, asWide(triangle), face);
 
   int32_t values[3][SurfaceValues::kCount];
-  for (int corner = 0; corner < 3; ++corner) {
-    Shine shine;
-    surface.lightCorner(face, corner, shine);
-    if (surface.relightCorner != nullptr) surface.relightCorner(surface, face.vertices[corner], shine);
-    surface.toValues(shine, surface.colorOf(face.vertices[corner]), values[corner]);
-    if (surface.look.texture != nullptr) surface.uvOf(face, corner, values[corner]);
-  }
+  unrolled<3>([&](int corner) MIDGE_INLINE_LAMBDA { surface.valuesOf(face, corner, values[corner]); });
   const Varyings varyings{{values[0], values[1], values[2]}, surface.material->depthBias()};
   if constexpr (kIsSmall) {
-    if (MIDGE_LIKELY(!paint.target.perspective || !needsPerspective(triangle.corners)))
+    if (surface.look.texture == nullptr ||
+        MIDGE_LIKELY(!paint.target.perspective || !needsPerspective(triangle.corners)))
       return surface.shader->small(surface, paint.target, triangle, varyings);
   }
   drawPieces(paint.target, triangle, varyings, surface.pieceShader());

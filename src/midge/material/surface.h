@@ -89,7 +89,8 @@ class Surface {
   bool dithers;
   uint32_t opacity;  ///< 256 is full.
 
-  MIDGE_INLINE uint32_t roundingAt(int32_t x, int32_t y) const { return dithers ? ditherAt(x, y) : 16; }
+  /// In 32nds of a step, for four rows of four pixels.
+  MIDGE_INLINE const uint8_t* roundings() const { return kRoundings.of[dithers ? 1 : 0]; }
   ViewVector position(uint32_t vertex) const;
   /// Of the side that shows.
   ViewVector normal(const NamedFace& face, int corner);
@@ -105,10 +106,17 @@ class Surface {
   PieceShader pieceShader() const;
 
  private:
+  struct Roundings {
+    uint8_t of[2][16];
+  };
+  static const Roundings kRoundings;
+
   template <class Triangle>
   static void paint(Paint& paint, const Triangle& triangle);
-  int32_t sizeOf(const NamedFace& face) const;
-  void lightCorner(const NamedFace& face, int corner, Shine& out);
+  MIDGE_INLINE bool needsPositions() const { return shininess_ != 0 || lamps != lighting->directional(); }
+  bool needsLampKnots(const NamedFace& face) const;
+  void lightCorner(const NamedFace& face, int corner, uint16_t (&kept)[6]);
+  void valuesOf(const NamedFace& face, int corner, int32_t* values);
   ViewVector faceNormal(const NamedFace& face) const;
 
   int32_t scales_[3];  ///< From light to a value, in Q8.
@@ -120,7 +128,8 @@ class Surface {
   uint32_t normalFace_;  ///< The `numberAndSide` whose normal is `faceNormal_`.
   ViewVector faceNormal_;
   uint32_t isLit_[kMaxChunkVertices / 32];  ///< A bit for each vertex whose front is in `lit_`.
-  uint16_t lit_[kMaxChunkVertices][6];
+  uint16_t litOnce_[6];
+  uint16_t lit_[kMaxChunkVertices][6];  ///< The top bits of its values, but for the UVs.
 };
 
 /// Draws a triangle under a KnotLight.

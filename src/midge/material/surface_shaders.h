@@ -5,45 +5,88 @@
 
 namespace midge::detail {
 
-/// Gives the pixel as it is.
+/// The Mixer that gives the pixel as it is.
 struct Covering {
   static constexpr DepthUse kDepthUse = DepthUse::kWrite;
 
+  MIDGE_INLINE explicit Covering(const Surface& /*surface*/) {}
   MIDGE_INLINE static bool shows(uint32_t alpha) { return alpha >= 128; }
-  MIDGE_INLINE static uint32_t over(const Surface& /*surface*/, uint32_t pixel, uint32_t /*alpha*/, uint32_t /*under*/,
-                                    uint32_t /*depth*/, uint32_t /*rounding*/) {
+  MIDGE_INLINE static uint32_t over(uint32_t pixel, uint32_t /*alpha*/, uint32_t /*under*/, uint32_t /*depth*/,
+                                    uint32_t /*rounding*/) {
     return pixel;
   }
 };
 
-/// It has the first `kCount` of SurfaceValues, and `Mixer` puts its colour over what is beneath.
-template <class Mixer, int kCount>
-struct SurfaceFragments : FragmentShader {
+/// Rounds a colour in 2^-17 of RGB565's steps, and has `Mixer` put it over what is beneath.
+template <class Mixer>
+class Finisher : public FragmentShader {
+ public:
   static constexpr DepthUse kDepthUse = Mixer::kDepthUse;
+
+  MIDGE_INLINE explicit Finisher(const Surface& surface) : mixer_(surface), roundings_(surface.roundings()) {}
+
+ protected:
+  MIDGE_INLINE void finish(const uint32_t* channels, uint32_t alpha, uint32_t depth, int32_t x, int32_t y,
+                           uint32_t& pixel) const {
+    const uint32_t rounding = (roundings_ + (y & 3) * 4)[x & 3];
+    int32_t r = asSigned(channels[0] + (rounding << 12)) >> 17;
+    int32_t g = asSigned(channels[1] + (rounding << 12)) >> 17;
+    int32_t b = asSigned(channels[2] + (rounding << 12)) >> 17;
+    if (MIDGE_UNLIKELY(wrapping(r | b | g >> 1) > 31)) {
+      r = within<int32_t>(r, 0, 31);
+      g = within<int32_t>(g, 0, 63);
+      b = within<int32_t>(b, 0, 31);
+    }
+    pixel = mixer_.over(wrapping(r << 11 | g << 5 | b), alpha, pixel, depth >> 16, rounding);
+  }
+
+ private:
+  Mixer mixer_;
+  const uint8_t* roundings_;
+};
+
+template <class Mixer>
+struct ColoredFragments : Finisher<Mixer> {
+  static constexpr int kValues = 4;
+  using Finisher<Mixer>::Finisher;
+
+  MIDGE_INLINE bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& pixel) const {
+    this->finish(values + 1, 256, values[0], x, y, pixel);
+    return true;
+  }
+
+  static void drawSmall(Surface& surface, const Target& target, const SmallTriangle& triangle,
+                        const Varyings& varyings) {
+    ValuePlane planes[kValues];
+    fitVaryings(target, triangle, varyings, kValues - 1, planes);
+    drawSpans(target, triangle, ColoredFragments(surface), planes);
+  }
+  static void drawOnePiece(const void* surface, const Piece& piece) {
+    drawPiece(ColoredFragments(*static_cast<const Surface*>(surface)), piece);
+  }
+  static constexpr SurfaceShader kShader = {drawSmall, drawOnePiece, kValues - 1};
+};
+
+/// For the first `kCount` of SurfaceValues. `Shortcut` may draw a polygon or a piece in its place, once the level is
+/// chosen.
+template <class Mixer, int kCount, class Shortcut>
+struct TexturedFragments : Finisher<Mixer> {
   static constexpr int kValues = 1 + kCount;
-  static constexpr bool kIsTextured = kCount > 3;
-  const Surface* surface;
+  const TexelSampler* sampler;
+
+  MIDGE_INLINE explicit TexturedFragments(const Surface& surface)
+      : Finisher<Mixer>(surface), sampler(&surface.sampler) {}
 
   MIDGE_INLINE bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& pixel) const {
     const uint32_t* const own = values + 1;
-    uint32_t channels[3] = {own[0], own[1], own[2]};
-    uint32_t alpha = 256;
-    if constexpr (kIsTextured) {
-      const Texel texel = surface->sampler.at(own[0], own[1]);
-      if (!Mixer::shows(texel.alpha)) return false;
-      alpha = texel.alpha;
-      const uint32_t texels[3] = {texel.times32 >> 11 & 1023U, texel.times32 >> 21, texel.times32 & 1023U};
-      unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-        channels[i] = texels[i] * wrapping(asSigned(own[SurfaceValues::kLight + i]) >> 12);
-        if constexpr (kCount == SurfaceValues::kCount) channels[i] += own[SurfaceValues::kHighlight + i];
-      });
-    }
-    const uint32_t rounding = surface->roundingAt(x, y);
-    const auto rounded = [&](int i, int32_t full) MIDGE_INLINE_LAMBDA {
-      return wrapping(within<int32_t>(asSigned(channels[i] + (rounding << 12)) >> 17, 0, full));
-    };
-    pixel = Mixer::over(*surface, rounded(0, 31) << 11 | rounded(1, 63) << 5 | rounded(2, 31), alpha, pixel,
-                        values[0] >> 16, rounding);
+    const SpreadTexel texel = sampler->at(own[0], own[1]);
+    if (!Mixer::shows(texel.alpha)) return false;
+    uint32_t channels[3] = {texel.times32 >> 11 & 1023U, texel.times32 >> 21, texel.times32 & 1023U};
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+      channels[i] *= wrapping(asSigned(own[SurfaceValues::kLight + i]) >> 12);
+      if constexpr (kCount == SurfaceValues::kCount) channels[i] += own[SurfaceValues::kHighlight + i];
+    });
+    this->finish(channels, texel.alpha, values[0], x, y, pixel);
     return true;
   }
 
@@ -51,25 +94,33 @@ struct SurfaceFragments : FragmentShader {
                         const Varyings& varyings) {
     ValuePlane planes[kValues];
     fitVaryings(target, triangle, varyings, kCount, planes);
-    if (kIsTextured && surface.sampler.hasLevels()) {
+    if (surface.sampler.hasLevels()) {
       surface.sampler.chooseLevel(asSigned(planes[1].perColumn), asSigned(planes[2].perColumn),
                                   asSigned(planes[1].perRow), asSigned(planes[2].perRow));
     }
-    drawSpans(target, triangle, SurfaceFragments{{}, &surface}, planes);
+    if (!Shortcut::draws(surface, target, triangle, varyings, planes))
+      drawSpans(target, triangle, TexturedFragments(surface), planes);
   }
   static void drawOnePiece(const void* context, const Piece& piece) {
-    const auto* surface = static_cast<const Surface*>(context);
-    if constexpr (kIsTextured) surface->chooseLevel(piece);
-    drawPiece(SurfaceFragments{{}, surface}, piece);
+    const Surface& surface = *static_cast<const Surface*>(context);
+    surface.chooseLevel(piece);
+    if (!Shortcut::draws(surface, piece)) drawPiece(TexturedFragments(surface), piece);
   }
   static constexpr SurfaceShader kShader = {drawSmall, drawOnePiece, kCount};
 };
 
-template <class Mixer>
+struct NoShortcut {
+  template <class... Arguments>
+  MIDGE_INLINE static bool draws(const Arguments&... /*arguments*/) {
+    return false;
+  }
+};
+
+template <class Mixer, class Shortcut = NoShortcut>
 constexpr Finish finishOf(void (*join)(Submissions&, const void*) = nullptr) {
-  return {&SurfaceFragments<Mixer, 3>::kShader,
-          &SurfaceFragments<Mixer, SurfaceValues::kHighlight>::kShader,
-          &SurfaceFragments<Mixer, SurfaceValues::kCount>::kShader,
+  return {&ColoredFragments<Mixer>::kShader,
+          &TexturedFragments<Mixer, SurfaceValues::kHighlight, Shortcut>::kShader,
+          &TexturedFragments<Mixer, SurfaceValues::kCount, NoShortcut>::kShader,
           Mixer::kDepthUse,
           join,
           nullptr};

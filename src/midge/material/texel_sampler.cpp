@@ -24,6 +24,7 @@ void TexelSampler::useLevel(int32_t level) {
   level_ = level;
   texels_ = static_cast<const uint8_t*>(texture_->texels) + texture_->levelOffset(wrapping(level));
   const uint32_t sides[2] = {texture_->levelWidth(wrapping(level)), texture_->levelHeight(wrapping(level))};
+  grid_ = TexelGrid::of(sides[0], sides[1]);
   widthBits_ = wrapping(bitWidth(sides[0]) - 1);
   for (int i = 0; i < 2; ++i) {
     const int32_t down = uvBits_ - (bitWidth(sides[i]) - 1) - 5;
@@ -48,7 +49,7 @@ void TexelSampler::chooseLevel(int32_t uPerColumn, int32_t vPerColumn, int32_t u
   if (level != level_) useLevel(level);
 }
 
-Texel TexelSampler::mixedAt(uint32_t u, uint32_t v) const {
+SpreadTexel TexelSampler::mixedAt(uint32_t u, uint32_t v) const {
   const int32_t x = asSigned(wrapping(axes_[0].texelQ5(u)) - 16);
   const int32_t y = asSigned(wrapping(axes_[1].texelQ5(v)) - 16);
   const uint32_t columns[2] = {axes_[0].wrapped(x >> 5), axes_[0].wrapped((x >> 5) + 1)};
@@ -58,11 +59,11 @@ Texel TexelSampler::mixedAt(uint32_t u, uint32_t v) const {
   const uint32_t both = (right * below + 16) >> 5;
   const uint32_t weights[4] = {32 - right - below + both, right - both, below - both, both};
 
-  Texel sum{0, 0};
+  SpreadTexel sum{0, 0};
   uint32_t inHoles = 0;
   uint32_t filler = 0;
   unrolled<4>([&](int i) MIDGE_INLINE_LAMBDA {
-    const Texel texel = read(rows[i >> 1] | columns[i & 1]);
+    const SpreadTexel texel = read(rows[i >> 1] | columns[i & 1]);
     if (MIDGE_UNLIKELY(texel.alpha == 0)) {
       inHoles += weights[i];
     } else {

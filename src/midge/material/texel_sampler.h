@@ -3,10 +3,11 @@
 
 #include "midge/math/blend.h"
 #include "midge/mesh/texture.h"
+#include "midge/raster/shaders.h"
 
 namespace midge::detail {
 
-struct Texel {
+struct SpreadTexel {
   uint32_t times32;  ///< A spread pixel.
   uint32_t alpha;    ///< From 0, for a hole, to 256.
 };
@@ -19,11 +20,33 @@ class TexelSampler {
   /// Chooses the level whose texels are nearest to a pixel in size, from what u and v gain in a column and in a row.
   void chooseLevel(int32_t uPerColumn, int32_t vPerColumn, int32_t uPerRow, int32_t vPerRow);
 
-  MIDGE_INLINE Texel at(uint32_t u, uint32_t v) const {
+  MIDGE_INLINE SpreadTexel at(uint32_t u, uint32_t v) const {
     if (isBilinear_) return mixedAt(u, v);
-    const Texel texel =
+    const SpreadTexel texel =
         read(axes_[1].wrapped(axes_[1].texelQ5(v) >> 5) << widthBits_ | axes_[0].wrapped(axes_[0].texelQ5(u) >> 5));
     return {texel.times32 << 5, texel.alpha};
+  }
+
+  /// Whether the plain painters' Sampler can stand in for it, given `plainAxis`.
+  bool isPlain() const { return !isBilinear_ && hole_ > 0xFFFF; }
+  TexelFormat format() const { return texture_->format; }
+  template <int kBits>
+  MIDGE_INLINE Sampler<kBits> plain() const {
+    return {texels_, palette_, grid_};
+  }
+  /// The Sampler's coordinate is this one times `scale`, plus `offset`.
+  struct PlainAxis {
+    uint32_t scale;
+    uint32_t offset;
+  };
+  /// For coordinates from `low` to `high`. False if they meet a clamped or mirrored edge.
+  MIDGE_INLINE bool plainAxis(int axis, int32_t low, int32_t high, PlainAxis& out) const {
+    // Along a side of one texel the coordinate is held at zero, as no shift can drop all of its bits.
+    out = {axes_[axis].last != 0 ? 1U << (32 - uvBits_) : 0, 0};
+    if (axes_[axis].wrap == Wrap::kRepeat) return true;
+    const int32_t repeat = low >> uvBits_;
+    if ((repeat & 1) != 0) out = {0 - out.scale, 0 - out.scale};
+    return high >> uvBits_ == repeat && (axes_[axis].wrap == Wrap::kMirror || repeat == 0);
   }
 
  private:
@@ -42,7 +65,7 @@ class TexelSampler {
   };
 
   /// Here `times32` is not yet multiplied.
-  MIDGE_INLINE Texel read(uint32_t index) const {
+  MIDGE_INLINE SpreadTexel read(uint32_t index) const {
     uint32_t pixel;
     uint32_t alpha = 256;
     if (palette_ == nullptr) {
@@ -54,7 +77,7 @@ class TexelSampler {
     }
     return {spread(pixel), pixel != hole_ ? alpha : 0};
   }
-  Texel mixedAt(uint32_t u, uint32_t v) const;
+  SpreadTexel mixedAt(uint32_t u, uint32_t v) const;
   void useLevel(int32_t level);
 
   const Texture* texture_;
@@ -62,6 +85,7 @@ class TexelSampler {
   const uint16_t* palette_;
   const uint8_t* alphas_;
   Axis axes_[2];
+  TexelGrid grid_;
   uint32_t widthBits_;
   uint32_t hole_;  ///< Above 0xFFFF for none.
   int32_t uvBits_;

@@ -17,7 +17,8 @@ void paintEdge(Paint& paint, const WideVertex& from, const WideVertex& to) {
   const Shine even{{Shine::kFull, Shine::kFull, Shine::kFull}, {}};
   const uint32_t vertices[3] = {from.color.r, from.color.g, from.color.b};
   int32_t corners[3][SurfaceValues::kCount];
-  for (int i = 0; i < 3; ++i) surface.toValues(even, surface.colorOf(vertices[i]), corners[i]);
+  for (int i = 0; i < (surface.look.hasColors ? 3 : 1); ++i)
+    surface.toValues(even, surface.colorOf(vertices[i]), corners[i]);
 
   ValuePlane planes[4];
   planes[0] = biased(line.depth(from.depthQ14, to.depthQ14), greater(from.depthQ14, to.depthQ14) >> 14,
@@ -28,9 +29,10 @@ void paintEdge(Paint& paint, const WideVertex& from, const WideVertex& to) {
           wideProduct(corners[1][i] - corners[0][i], end.u) + wideProduct(corners[2][i] - corners[0][i], end.v);
       return (corners[0][i] + static_cast<int32_t>(rise / kWholeWeight)) >> 2;
     };
-    planes[1 + i] = line.timesFour(quarterAt(from), quarterAt(to));
+    planes[1 + i] = surface.look.hasColors ? line.timesFour(quarterAt(from), quarterAt(to))
+                                           : ValuePlane{wrapping(corners[0][i]), 0, 0};
   }
-  drawSpans(paint.target, line.polygon(), SurfaceFragments<Blending, 3>{{}, &surface}, planes);
+  drawSpans(paint.target, line.polygon(), ColoredFragments<Blending>(surface), planes);
 }
 
 void drawWire(Canvas& canvas, const Pose& pose) { canvas.chunks.drawEdges(pose, paintEdge); }

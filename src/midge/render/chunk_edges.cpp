@@ -34,6 +34,7 @@ void ChunkDrawer::drawEdges(const Pose& pose, EdgePainter painter) {
       // An edge lights the pixels that it passes through, which may be a row outside the face's own.
       const auto [top, bottom] = rowsOf(face);
       if (bottom < paint.target.top || top > paint.target.bottom) continue;
+      if (Face turned = face; !paint.twoSided && !turnToShow(turned)) continue;
       WideVertex corners[3];
       widen(face, corners);
       for (int i = 0; i < 3; ++i) polygon[i].vertex = corners[i];

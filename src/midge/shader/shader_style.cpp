@@ -63,9 +63,9 @@ class ShaderStyle final : public LineStyle {
  private:
   void bindTo(Canvas& canvas, const Pose& pose, uint32_t chunk, bool needsPositions) const {
     ShaderWork& work = *static_cast<ShaderWork*>(workspace_->placeOf(canvas.worker));
-    const Mesh& posed = *pose.mesh;
-    const auto* moved = program_.move != nullptr ? &static_cast<const MovedMesh&>(posed) : nullptr;
-    const Mesh& mesh = moved != nullptr ? moved->original() : posed;
+    const auto moved = [&pose]() -> const MovedMesh& { return static_cast<const MovedMesh&>(*pose.mesh); };
+    const bool moves = program_.move != nullptr;
+    const Mesh& mesh = moves ? moved().original() : *pose.mesh;
     if (work.style != this || work.inputs.mesh() != &mesh) {
       work.style = this;
       work.shader = shader();
@@ -76,8 +76,8 @@ class ShaderStyle final : public LineStyle {
     fillWords(reinterpret_cast<volatile uint32_t*>(work.isKnown), kMaxChunkVertices / 4, 0);
     Paint& paint = canvas.chunks.paint;
     ChunkScratch* scratch = mesh.source() != nullptr ? &canvas.submissions->chunkScratch[canvas.worker] : nullptr;
-    paint.chunk = work.inputs.setChunk(chunk, pose.color, scratch, needsPositions && moved == nullptr);
-    if (moved != nullptr && needsPositions) moved->move(chunk, work.inputs, work.moved, paint.chunk);
+    paint.chunk = work.inputs.setChunk(chunk, pose.color, scratch, needsPositions && !moves);
+    if (moves && needsPositions) moved().move(chunk, work.inputs, work.moved, paint.chunk);
     const bool hasTwoSides = (mesh.subMesh(paint.chunk.chunk().subMesh).flags & kSubMeshTwoSided) != 0;
     paint.takeOver(program_.painters, &work, program_.twoSided || mesh.twoSided() || hasTwoSides);
   }
