@@ -86,7 +86,7 @@ BlockTransform::BlockTransform(const NodePose& pose) {
   split(&pose.rotation, quaternion);
   split(&pose.scale, scale);
   split(&pose.position, translation);
-  const auto [x, y, z, w] = quaternion.numbers;
+  const auto& [x, y, z, w] = quaternion.numbers;
   const int32_t xx = highProduct(x, x);
   const int32_t yy = highProduct(y, y);
   const int32_t zz = highProduct(z, z);

@@ -29,7 +29,7 @@ class SingleLine final : public Drawable {
   }
 
   void list(Gatherer& gatherer) const override {
-    const auto [a, b] = points_;
+    const auto& [a, b] = points_;
     PixelRect pixels{static_cast<int16_t>(lesser(a.x, b.x) >> 4), static_cast<int16_t>(greater(a.x, b.x) >> 4),
                      static_cast<int16_t>(lesser(a.y, b.y) >> 4), static_cast<int16_t>(greater(a.y, b.y) >> 4)};
     if (!LineReach(gatherer.window(), width_).widen(pixels)) return;

@@ -7,7 +7,7 @@
 namespace midge::detail {
 
 ValuePlane TracedLine::depth(int32_t bias) const {
-  const auto [a, b] = depthsQ14;
+  const auto& [a, b] = depthsQ14;
   const ValuePlane plane = setup.depth(a, b);
   return bias != 0 ? biased(plane, greater(a, b) >> 14, lesser(a, b) >> 14, bias) : plane;
 }
