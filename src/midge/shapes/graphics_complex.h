@@ -35,6 +35,7 @@ struct Polygons {
   constexpr uint32_t end(uint32_t polygon) const {
     return ends != nullptr ? ends[polygon] : (polygon + 1) * cornersEach;
   }
+  // NOLINTNEXTLINE(*.UndefReturn): the analyzer takes a list that filled `indices` to be empty on a second reading.
   constexpr uint32_t index(uint32_t corner) const { return indices != nullptr ? indices[corner] : corner; }
   constexpr const Vector3& point(uint32_t corner) const { return points[index(corner)]; }
 };
