@@ -67,6 +67,7 @@ target_link_libraries(import_tests PRIVATE draco assimp minizip z)
 set_property(SOURCE import/step_test.cpp PROPERTY COMPILE_DEFINITIONS MIDGE_STEP=$<BOOL:${MIDGE_STEP}>)
 
 midge_tests(bake look midge_bake)
+add_subdirectory(fuzz)
 
 midge_tests(convert convert midge_scene)
 midge_convert(convert_tests "convert/data/2 cubes.obj" OPTIONS --texture convert/data/checks.ppm --name CheckedCubes)

@@ -46,8 +46,6 @@ class ImportFixture : public testing::Test {
 
   std::filesystem::path write(const std::string& name, const std::string& bytes) const {
     std::filesystem::create_directories((folder / name).parent_path());
-    // File systems flush a file that is overwritten, which takes milliseconds.
-    std::filesystem::remove(folder / name);
     // Overwriting a file makes ext4 wait for the disk.
     std::filesystem::remove(folder / name);
     std::ofstream(folder / name, std::ios::binary) << bytes;
