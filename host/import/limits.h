@@ -1,4 +1,4 @@
-// What the importers refuse. docs/input-formats.md lists the same figures.
+// What the importers refuse. docs/limits.md lists the same figures.
 #pragma once
 
 #include <algorithm>
