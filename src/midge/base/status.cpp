@@ -85,7 +85,7 @@ const char* Status::message() const {
     case Error::kBadLight:
       return "a light's position, direction, strength, range or angle is not usable";
     case Error::kTooManyLights:
-      return "more than 16 lamps reach the view";
+      return "a frame has more than 16 lamps";
     case Error::kBadTexture:
       return "a texture has no texels, or a side that is not a power of two up to 4096";
     case Error::kTextureWithoutUVs:

@@ -41,7 +41,7 @@ struct Lamp {
   }
 };
 
-/// The most lamps that may reach the view in one frame.
+/// The most lamps in one frame, in view or not.
 constexpr uint32_t kMaxLamps = 16;
 
 }  // namespace midge
