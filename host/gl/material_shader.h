@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "midge/effects/fog.h"
 #include "midge/gl/mesh_buffers.h"
+#include "midge/scene/fog.h"
 #include "midge/scene/light.h"
 
 namespace midge::gl {

@@ -341,8 +341,7 @@ void paintSmall(Paint& paint, const SmallTriangle& triangle) {
 void BakedChunk::paintPlainly(Paint& paint, const SurfaceLook& look, const MeshHeader& header) {
   texture = look.texture;
   isTinted = look.color != Color::white();
-  const int32_t channels[3] = {look.color.r, look.color.g, look.color.b};
-  for (int i = 0; i < 3; ++i) tintQ8[i] = channels[i] + (channels[i] >> 7);
+  for (int i = 0; i < 3; ++i) tintQ8[i] = toQ8(look.color[i]);
   if (texture != nullptr) {
     grid = TexelGrid::of(texture->width, texture->height);
     const uint32_t scale = 1U << (32 - kUVGain - header.uvFractionBits);

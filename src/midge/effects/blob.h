@@ -5,8 +5,8 @@
 #pragma once
 
 #include "midge/effects/numbers.h"
-#include "midge/effects/shadows.h"
 #include "midge/render/canvas.h"
+#include "midge/scene/shadows.h"
 
 namespace midge::detail {
 

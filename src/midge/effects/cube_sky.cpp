@@ -1,9 +1,9 @@
 #include "midge/base/tuned.h"
 
 #include "midge/effects/fine_color.h"
-#include "midge/effects/sky.h"
 #include "midge/effects/sky_pass.h"
 #include "midge/math/blend.h"
+#include "midge/scene/sky.h"
 
 namespace midge::detail {
 namespace {

@@ -6,7 +6,7 @@
 #define MIDGE_PLAIN_LOOPS
 #include "midge/base/tuned.h"
 
-#include "midge/effects/edge_smoothing.h"
+#include "midge/scene/edge_smoothing.h"
 
 #include <utility>
 

@@ -52,7 +52,7 @@ FlatBox::FlatBox(const LightPath& path, const View& view, const int32_t (&from)[
   // Then with as many bits as this one has room for.
   const auto reach = [this](int i) MIDGE_INLINE_LAMBDA { return magnitude(center[i]) + half[i]; };
   const auto gainFor = [](int32_t value, int32_t own) MIDGE_INLINE_LAMBDA {
-    return greater<int32_t>(lesser<int32_t>(30 - bitWidth(wrapping(value + (value >> 7))), INT8_MAX - own), 0);
+    return greater<int32_t>(lesser<int32_t>(spareBits(value), INT8_MAX - own), 0);
   };
   const int32_t divisor = view.perspective ? reach(2) : view.scaledFlat.times2To(sideExponent);
   const int32_t sideGain = gainFor(greater(greater(reach(0), reach(1)), divisor), sideExponent);

@@ -1,10 +1,10 @@
 #include "midge/base/tuned.h"
 
-#include "midge/effects/fog.h"
+#include "midge/scene/fog.h"
 
 #include "midge/effects/fine_color.h"
-#include "midge/effects/fog_table.h"
 #include "midge/effects/numbers.h"
+#include "midge/render/fog_table.h"
 
 namespace midge::detail {
 namespace {

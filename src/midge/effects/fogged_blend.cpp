@@ -2,7 +2,7 @@
 
 #include "midge/effects/fogged_blend.h"
 
-#include "midge/effects/fog_table.h"
+#include "midge/render/fog_table.h"
 
 namespace midge::detail {
 

@@ -3,9 +3,9 @@
 
 #include "midge/effects/aura.h"
 #include "midge/effects/fine_color.h"
-#include "midge/effects/fog_table.h"
 #include "midge/effects/numbers.h"
 #include "midge/math/blend.h"
+#include "midge/render/fog_table.h"
 
 namespace midge::detail {
 namespace {

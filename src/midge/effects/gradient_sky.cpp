@@ -2,9 +2,9 @@
 
 #include "midge/effects/fine_color.h"
 #include "midge/effects/numbers.h"
-#include "midge/effects/sky.h"
 #include "midge/effects/sky_pass.h"
 #include "midge/math/trig.h"
+#include "midge/scene/sky.h"
 
 namespace midge::detail {
 namespace {

@@ -3,9 +3,9 @@
 #include "midge/effects/fine_color.h"
 #include "midge/effects/rows.h"
 #include "midge/effects/shadow_mask.h"
-#include "midge/effects/shadows.h"
 #include "midge/material/lighting.h"
 #include "midge/raster/spans.h"
+#include "midge/scene/shadows.h"
 
 namespace midge::detail {
 namespace {

@@ -58,7 +58,8 @@ struct MaskShader : FragmentShader {
   uint32_t alpha;
 
   MIDGE_INLINE bool fragment(const uint32_t* values, int32_t /*x*/, int32_t /*y*/, uint32_t& pixel) const {
-    const uint32_t entry = reader.entryAt(reader.grid.index(values[1], values[2]) & reader.last, kFormat);
+    const uint32_t index = reader.grid.index(values[1], values[2]) & reader.last;
+    const uint32_t entry = paletteEntry(reader.texels, index, kFormat == TexelFormat::kPalette4);
     const uint32_t share = (reader.alphas[entry] * alpha + 1024) >> 11;
     if (share == 0) return false;
     const uint32_t rounding = values[3] >> 27;
@@ -156,7 +157,7 @@ TexelReader::TexelReader(const Texture& texture)
       grid{wrapping(33 - bitWidth(greater<uint32_t>(texture.width, 2))),
            wrapping(33 - bitWidth(greater<uint32_t>(texture.height, 2))), texture.width},
       last(uint32_t{texture.width} * texture.height - 1),
-      hole(texture.cutOut ? texture.holeColor : 0x1'0000U),
+      hole(holeOf(texture)),
       format(texture.format) {}
 
 Tint::Tint(Color color, Blend blend, const Haze& haze) {

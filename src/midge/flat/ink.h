@@ -9,9 +9,6 @@
 
 namespace midge::detail {
 
-/// From 0..255 to 0..256.
-MIDGE_INLINE constexpr uint32_t toQ8(uint32_t byte) { return byte + (byte >> 7); }
-
 MIDGE_INLINE constexpr PixelRect pixelRect(int32_t left, int32_t right, int32_t top, int32_t bottom) {
   return {static_cast<int16_t>(left), static_cast<int16_t>(right), static_cast<int16_t>(top),
           static_cast<int16_t>(bottom)};
@@ -107,20 +104,16 @@ struct TexelReader {
   TexelReader() = default;
   explicit TexelReader(const Texture& texture);
 
-  MIDGE_INLINE uint32_t entryAt(uint32_t i, TexelFormat own) const {
-    const auto* bytes = static_cast<const uint8_t*>(texels);
-    return own == TexelFormat::kPalette8 ? bytes[i] : bytes[i >> 1] >> ((i & 1U) << 2) & 15U;
-  }
   /// Multiplies `alpha`, of which 256 is full, by the texel's. False for a hole.
   MIDGE_INLINE bool read(uint32_t u, uint32_t v, uint32_t& texel, uint32_t& alpha) const {
     const uint32_t i = grid.index(u, v) & last;
     if (format == TexelFormat::kRgb565) {
       texel = static_cast<const uint16_t*>(texels)[i];
     } else {
-      const uint32_t entry = entryAt(i, format);
+      const uint32_t entry = paletteEntry(texels, i, format != TexelFormat::kPalette8);
       if (alphas != nullptr) {
         if (alphas[entry] == 0) return false;
-        alpha = alpha * toQ8(alphas[entry]) >> 8;
+        alpha = alpha * toQ8<uint32_t>(alphas[entry]) >> 8;
       }
       texel = palette[entry];
     }

@@ -1,9 +1,9 @@
 // Flat triangles of any size and slant, from floats. Shapes and billboards come here when nothing cheaper will do.
 #pragma once
 
-#include "midge/effects/fog_table.h"
 #include "midge/flat/ink.h"
 #include "midge/raster/varyings.h"
+#include "midge/render/fog_table.h"
 
 namespace midge::detail {
 

@@ -2,11 +2,11 @@
 
 #include "midge/lines/mesh_lines.h"
 
-#include "midge/effects/fog_table.h"
 #include "midge/effects/fogged_blend.h"
 #include "midge/lines/line_reach.h"
 #include "midge/render/blended_pass.h"
 #include "midge/render/canvas.h"
+#include "midge/render/fog_table.h"
 #include "midge/render/gatherer.h"
 #include "midge/streams/stream_source.h"
 
@@ -33,7 +33,7 @@ struct ColorFragments : FragmentShader {
   const FogTable* fog;
 
   MIDGE_INLINE bool fragment(const uint32_t* values, int32_t /*x*/, int32_t /*y*/, uint32_t& pixel) const {
-    const uint32_t own = nearestRgb565({channelOf(values[1]), channelOf(values[2]), channelOf(values[3])});
+    const uint32_t own = Color{channelOf(values[1]), channelOf(values[2]), channelOf(values[3])}.toRgb565();
     pixel = kUse == DepthUse::kWrite ? own : blendedOver(pixel, own, blend, opacity, fog, values[0] >> 16);
     return true;
   }
@@ -63,7 +63,7 @@ struct PlainLook {
   void paint(const Target& target, const ChunkView& chunk, const TracedLine& line, uint32_t a, uint32_t b) const {
     const Color first = hasColors ? color * chunk.color(a) : color;
     const Color second = hasColors ? color * chunk.color(b) : color;
-    if (first == second && blend == Blend::kOpaque) return drawFlat(target, line, nearestRgb565(first), depthBias);
+    if (first == second && blend == Blend::kOpaque) return drawFlat(target, line, first.toRgb565(), depthBias);
     const int32_t values[2][3] = {{colorWord(first.r), colorWord(first.g), colorWord(first.b)},
                                   {colorWord(second.r), colorWord(second.g), colorWord(second.b)}};
     const Varyings varyings{{values[0], values[1], nullptr}, depthBias};

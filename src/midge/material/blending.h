@@ -1,7 +1,7 @@
 #pragma once
 
-#include "midge/effects/fog_table.h"
 #include "midge/material/surface_shaders.h"
+#include "midge/render/fog_table.h"
 
 namespace midge::detail {
 

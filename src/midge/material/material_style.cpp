@@ -5,8 +5,8 @@
 
 #include <initializer_list>
 
-#include "midge/effects/fog_table.h"
 #include "midge/render/blended_pass.h"
+#include "midge/render/fog_table.h"
 
 namespace midge::detail {
 namespace {

@@ -14,7 +14,6 @@ constexpr int32_t kLightDrop = 12;
 constexpr int32_t kHighlightDrop = 10;
 
 constexpr int32_t stepsOf(int channel) { return channel == 1 ? 63 : 31; }
-constexpr int32_t channelOf(Color color, int i) { return i == 0 ? color.r : i == 1 ? color.g : color.b; }
 
 /// Whether it is too small on the screen for light between its corners to matter.
 MIDGE_INLINE bool isTiny(const SmallTriangle& triangle) { return spanOf(triangle.corners) < 4 * 16; }
@@ -52,9 +51,9 @@ void Surface::prepare() {
   isLit_[0] = isLit_[1] = 0;
   for (int i = 0; i < 3; ++i) {
     // With a texture 255 becomes 2^12, and without it 2^5 for each step.
-    const int32_t color = channelOf(look.color, i);
+    const int32_t color = look.color[i];
     scales_[i] = look.texture != nullptr ? (color * 4112 + 128) >> 8 : (color * stepsOf(i) * 8224 + 0x8000) >> 16;
-    highlightScales_[i] = (channelOf(own.specularColor(), i) * stepsOf(i) * 8224 + 0x8000) >> 16;
+    highlightScales_[i] = (own.specularColor()[i] * stepsOf(i) * 8224 + 0x8000) >> 16;
   }
   if (look.texture == nullptr) return;
   const MeshHeader& header = pose->mesh->header();
@@ -152,7 +151,7 @@ MIDGE_INLINE void Surface::valuesOf(const NamedFace& face, int corner, int32_t* 
 void Surface::toValues(const Shine& shine, Color vertexColor, int32_t* values) const {
   unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
     int32_t lit = shine.diffuse[i] * scales_[i];
-    if (look.hasColors) lit = (lit >> 8) * (channelOf(vertexColor, i) + (channelOf(vertexColor, i) >> 7));
+    if (look.hasColors) lit = (lit >> 8) * toQ8(vertexColor[i]);
     const int32_t highlight = shine.highlight[i] * highlightScales_[i];
     if (look.texture == nullptr) {
       values[i] = lesser(lit + highlight, stepsOf(i) << 17);

@@ -13,7 +13,7 @@ void TexelSampler::set(const Texture& texture, int32_t uvBits, Wrap alongU, Wrap
   alphas_ = usesAlphas ? texture.paletteAlphas : nullptr;
   axes_[0].wrap = alongU;
   axes_[1].wrap = alongV;
-  hole_ = texture.cutOut ? texture.holeColor : 0x1'0000U;
+  hole_ = holeOf(texture);
   uvBits_ = uvBits;
   isPacked_ = texture.format == TexelFormat::kPalette4;
   isBilinear_ = filter == Filter::kBilinear;

@@ -71,9 +71,9 @@ class TexelSampler {
     if (palette_ == nullptr) {
       pixel = reinterpret_cast<const uint16_t*>(texels_)[index];
     } else {
-      const uint32_t entry = isPacked_ ? texels_[index >> 1] >> ((index & 1U) << 2) & 15U : texels_[index];
+      const uint32_t entry = paletteEntry(texels_, index, isPacked_);
       pixel = palette_[entry];
-      if (alphas_ != nullptr) alpha = alphas_[entry] + (alphas_[entry] >> 7);
+      if (alphas_ != nullptr) alpha = toQ8<uint32_t>(alphas_[entry]);
     }
     return {spread(pixel), pixel != hole_ ? alpha : 0};
   }

@@ -13,6 +13,12 @@ enum class Blend : uint8_t {
 
 namespace detail {
 
+/// From 0..255 to 0..256.
+template <class Whole>
+MIDGE_INLINE constexpr auto toQ8(Whole byte) {
+  return byte + (byte >> 7);
+}
+
 /// A spread pixel has green moved up, which leaves room to multiply all three channels by up to 32 at once.
 constexpr uint32_t kSpreadFields = 0x07E0'F81FU;
 constexpr uint32_t kSpreadOnes = 0x0020'0801U;
@@ -22,6 +28,14 @@ MIDGE_INLINE constexpr uint32_t spread(uint32_t pixel) { return (pixel | pixel <
 MIDGE_INLINE constexpr uint32_t unspread(uint32_t times32, uint32_t rounding = 16) {
   const uint32_t fields = (times32 + rounding * kSpreadOnes) >> 5 & kSpreadFields;
   return (fields | fields >> 16) & 0xFFFFU;
+}
+
+/// A pixel times `thirtySeconds` / 32, rounded. It comes and goes in both halves of the word.
+template <class Value>
+MIDGE_INLINE Value dimmedTwice(Value twice, Value thirtySeconds) {
+  const uint32_t mask = opaque(kSpreadFields);
+  const Value fields = ((twice & mask) * thirtySeconds + 16 * kSpreadOnes) >> 5 & mask;
+  return fields | (fields >> 16 | fields << 16);
 }
 
 /// `thirtySeconds` of `over`, and the rest of `under`.

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "midge/base/compiler.h"
+
 namespace midge {
 
 /// Eight bits a channel, as displayed. The default is black.
@@ -17,9 +19,12 @@ struct Color {
     return rgb(((pixel >> 11) * 255 + 15) / 31, ((pixel >> 5 & 63) * 255 + 31) / 63, ((pixel & 31) * 255 + 15) / 31);
   }
   /// The nearest RGB565 value, in the CPU's byte order.
-  constexpr uint16_t toRgb565() const {
-    return static_cast<uint16_t>((r * 31 + 127) / 255 << 11 | (g * 63 + 127) / 255 << 5 | (b * 31 + 127) / 255);
+  MIDGE_INLINE constexpr uint16_t toRgb565() const {
+    // For every byte these round as × 31 / 255 and × 63 / 255 do.
+    return static_cast<uint16_t>((r * 249U + 1024) >> 11 << 11 | (g * 253U + 512) >> 10 << 5 | (b * 249U + 1024) >> 11);
   }
+  /// Red, green and blue are 0, 1 and 2.
+  MIDGE_INLINE constexpr int32_t operator[](int channel) const { return channel == 0 ? r : channel == 1 ? g : b; }
 
  private:
   static constexpr uint8_t clamped(int value) {

@@ -17,6 +17,11 @@ constexpr uint32_t kMaxChunkVertices = 64;
 constexpr uint32_t kMaxChunkFaces = 128;
 constexpr uint32_t kMaxSubMeshes = 256;
 constexpr uint32_t kMaxMeshFaces = 1U << 25;
+
+/// The range of `uvFractionBits` that is written.
+constexpr int32_t kFewestUVBits = 4;
+constexpr int32_t kMostUVBits = 15;
+
 /// A stored lightmap UV counts 2^-kLightmapUVBits of the lightmap, and is at most one.
 constexpr uint32_t kLightmapUVBits = 15;
 

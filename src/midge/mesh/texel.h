@@ -1,4 +1,4 @@
-// Reads a texture a texel at a time, for tools.
+// Reads a texture a texel at a time, for tools and ray casts.
 #pragma once
 
 #include "midge/math/color.h"
@@ -20,12 +20,11 @@ inline Texel texelOf(const Texture& texture, uint32_t level, uint32_t index) {
   if (texture.format == TexelFormat::kRgb565) {
     __builtin_memcpy(&pixel, bytes + 2 * index, sizeof pixel);
   } else {
-    const int entry =
-        texture.format == TexelFormat::kPalette8 ? bytes[index] : bytes[index / 2] >> (index % 2 * 4) & 15;
+    const uint32_t entry = detail::paletteEntry(bytes, index, texture.format == TexelFormat::kPalette4);
     pixel = texture.palette[entry];
     if (texture.paletteAlphas != nullptr) alpha = texture.paletteAlphas[entry];
   }
-  return {Color::fromRgb565(pixel), alpha, texture.cutOut && pixel == texture.holeColor};
+  return {Color::fromRgb565(pixel), alpha, pixel == detail::holeOf(texture)};
 }
 
 }  // namespace midge

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "midge/base/compiler.h"
+
 namespace midge {
 
 namespace detail {
@@ -66,4 +68,18 @@ struct Texture {
   }
 };
 
+namespace detail {
+
+/// The palette entry of a level's texel number `index`. `isPaired` is for kPalette4.
+MIDGE_INLINE uint32_t paletteEntry(const void* texels, uint32_t index, bool isPaired) {
+  const auto* bytes = static_cast<const uint8_t*>(texels);
+  return isPaired ? bytes[index >> 1] >> ((index & 1U) << 2) & 15U : bytes[index];
+}
+
+/// The pixel that is not drawn, or a value that no pixel has.
+MIDGE_INLINE constexpr uint32_t holeOf(const Texture& texture) {
+  return texture.cutOut ? texture.holeColor : 0x1'0000U;
+}
+
+}  // namespace detail
 }  // namespace midge

@@ -11,10 +11,10 @@ constexpr uint8_t kKnownAttributes = kVertexNormals | kVertexUVs | kVertexColors
 bool hasSoundHeader(const MeshHeader& header) {
   constexpr float kLargest = 1e31F;  // The encoder's limit, with room for the sphere.
   const auto inRange = [](const Vector3& v) { return isFinite(v) && largest(absolute(v)) <= kLargest; };
-  return (header.attributes & ~kKnownAttributes) == 0 && header.uvFractionBits <= 15 && header.chunkCount > 0 &&
-         header.faceCount <= kMaxMeshFaces && header.subMeshCount > 0 && header.subMeshCount <= kMaxSubMeshes &&
-         header.step >= 0x1p-100F && header.radius >= 0 && inRange({header.step, header.radius, 0}) &&
-         inRange(header.origin) && inRange(header.center);
+  return (header.attributes & ~kKnownAttributes) == 0 && header.uvFractionBits <= kMostUVBits &&
+         header.chunkCount > 0 && header.faceCount <= kMaxMeshFaces && header.subMeshCount > 0 &&
+         header.subMeshCount <= kMaxSubMeshes && header.step >= 0x1p-100F && header.radius >= 0 &&
+         inRange({header.step, header.radius, 0}) && inRange(header.origin) && inRange(header.center);
 }
 
 /// Checks chunks in the order in which they are stored.

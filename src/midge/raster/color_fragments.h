@@ -12,11 +12,6 @@ MIDGE_INLINE constexpr uint8_t channelOf(uint32_t word) {
   return static_cast<uint8_t>(within<int32_t>(asSigned(word) >> 22, 0, 255));
 }
 
-/// Color::toRgb565 without its divisions.
-MIDGE_INLINE constexpr uint32_t nearestRgb565(Color color) {
-  return (color.r * 249U + 1024) >> 11 << 11 | (color.g * 253U + 512) >> 10 << 5 | (color.b * 249U + 1024) >> 11;
-}
-
 /// For a blend that is not kOpaque.
 MIDGE_INLINE constexpr uint32_t blendedOver(uint32_t under, uint32_t over, Blend blend, uint32_t alpha) {
   const uint32_t thirtySeconds = (alpha + 4) >> 3;

@@ -1,7 +1,9 @@
 // What each pixel of a span becomes. spans.h says what a shader is.
 #pragma once
 
+#include "midge/math/blend.h"
 #include "midge/math/lanes.h"
+#include "midge/mesh/texture.h"
 #include "midge/raster/triangle.h"
 
 namespace midge::detail {
@@ -75,18 +77,15 @@ struct Sampler {
   MIDGE_INLINE Value at(Value u, Value v) const {
     return eachLane(grid.index(u, v), [this](uint32_t i) MIDGE_INLINE_LAMBDA -> uint32_t {
       if constexpr (kBits == 16) return static_cast<const uint16_t*>(texels)[i];
-      const auto* bytes = static_cast<const uint8_t*>(texels);
-      return palette[kBits == 8 ? bytes[i] : bytes[i >> 1] >> ((i & 1U) << 2) & 15U];
+      return palette[paletteEntry(texels, i, kBits == 4)];
     });
   }
 };
 
-/// A pixel times `thirtySeconds` / 32, rounded, with one multiplication: green moves up to leave room for the products.
+/// A pixel times `thirtySeconds` / 32, in the target's byte order.
 template <class Value>
 MIDGE_INLINE Value dimmed(Value pixel, Value thirtySeconds, uint32_t swapShift) {
-  const uint32_t fields = opaque(0x07E0'F81FU);
-  const Value spread = (((pixel | pixel << 16) & fields) * thirtySeconds + 0x0200'8010U) >> 5 & fields;
-  return (spread | (spread >> 16 | spread << 16)) >> swapShift;
+  return dimmedTwice(pixel | pixel << 16, thirtySeconds) >> swapShift;
 }
 
 /// Texels as they are: for a palette that is lit already.

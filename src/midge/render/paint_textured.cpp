@@ -130,7 +130,7 @@ void paintTintedWide(Paint& paint, const WideTriangle& triangle) {
     }
     runs.planes[3 + i] = setup.fit<12>(light[0], light[1], light[2]);
   }
-  const uint32_t hole = paint.texture->cutOut ? paint.texture->holeColor : 0x1'0000U;
+  const uint32_t hole = holeOf(*paint.texture);
   runs.target = &paint.target;
   runs.shader = {samplerOf<kBits>(paint), paint.target.swapShift, hole};
   runs.planes[0] = setup.depth(v);

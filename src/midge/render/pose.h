@@ -12,6 +12,9 @@ constexpr float kLightLength = 16360;
 /// Every coordinate of an object in clip space is below this.
 constexpr int32_t kClipLimit = 1 << 30;
 
+/// By how many bits a coordinate of up to this size can be shifted left, with 1% to spare below kClipLimit.
+MIDGE_INLINE constexpr int32_t spareBits(int32_t size) { return 30 - bitWidth(wrapping(size + (size >> 7))); }
+
 struct NormalQ14 {
   int32_t xyz[3];
 };

@@ -94,10 +94,9 @@ void PropField::pose(const Placement& placement, Pose& pose) const {
   ClipBox box;
   const PropLevel& level = locate(placement, box);
   const auto reach = [&box](int row) MIDGE_INLINE_LAMBDA { return magnitude(box.center[row]) + box.half[row]; };
-  const auto gainFor = [](int32_t value) MIDGE_INLINE_LAMBDA { return 30 - bitWidth(wrapping(value + (value >> 7))); };
   const bool perspective = range_.flatW == 0;
-  const int32_t sideGain = gainFor(greater(greater(reach(0), reach(1)), perspective ? reach(2) : range_.flatW + 1));
-  const int32_t depthGain = perspective ? sideGain : gainFor(reach(2));
+  const int32_t sideGain = spareBits(greater(greater(reach(0), reach(1)), perspective ? reach(2) : range_.flatW + 1));
+  const int32_t depthGain = perspective ? sideGain : spareBits(reach(2));
   pose.mesh = level.mesh;
   pose.style = style;
   pose.exponent = static_cast<int8_t>(exponent_ + depthGain);

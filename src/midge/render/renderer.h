@@ -10,16 +10,16 @@
 #include <cstdint>
 
 #include "midge/display/band_sink.h"
-#include "midge/effects/edge_smoothing.h"
-#include "midge/effects/fog.h"
-#include "midge/effects/shadows.h"
-#include "midge/effects/sky.h"
 #include "midge/render/frame_stats.h"
 #include "midge/render/job_runner.h"
 #include "midge/scene/camera.h"
+#include "midge/scene/edge_smoothing.h"
+#include "midge/scene/fog.h"
 #include "midge/scene/light.h"
 #include "midge/scene/mesh_instance.h"
 #include "midge/scene/placement.h"
+#include "midge/scene/shadows.h"
+#include "midge/scene/sky.h"
 
 namespace midge {
 

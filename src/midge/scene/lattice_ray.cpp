@@ -3,6 +3,7 @@
 #include "midge/scene/lattice_ray.h"
 
 #include "midge/math/fixed.h"
+#include "midge/mesh/texel.h"
 
 namespace midge::detail {
 namespace {
@@ -32,12 +33,7 @@ struct Gaps {
 bool isHole(const Texture& texture, Vector2 uv) {
   const uint32_t column = static_cast<uint32_t>(uv.x * static_cast<float>(texture.width)) % texture.width;
   const uint32_t row = static_cast<uint32_t>(uv.y * static_cast<float>(texture.height)) % texture.height;
-  const uint32_t at = row * texture.width + column;
-  if (texture.format == TexelFormat::kRgb565)
-    return static_cast<const uint16_t*>(texture.texels)[at] == texture.holeColor;
-  const auto* bytes = static_cast<const uint8_t*>(texture.texels);
-  const uint32_t entry = texture.format == TexelFormat::kPalette8 ? bytes[at] : bytes[at / 2] >> at % 2 * 4 & 15U;
-  return entry < texture.paletteSize && texture.palette[entry] == texture.holeColor;
+  return texelOf(texture, 0, row * texture.width + column).isHole;
 }
 
 Gaps gapsAsDrawn(const Mesh& mesh, const SubMesh& part) {

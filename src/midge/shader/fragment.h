@@ -14,7 +14,7 @@ class Rgb565 {
  public:
   constexpr Rgb565() = default;
   constexpr explicit Rgb565(uint16_t pixel) : twice(pixel | uint32_t{pixel} << 16) {}
-  constexpr explicit Rgb565(Color color) : Rgb565(static_cast<uint16_t>(detail::nearestRgb565(color))) {}
+  constexpr explicit Rgb565(Color color) : Rgb565(color.toRgb565()) {}
 
   constexpr uint16_t bits() const { return static_cast<uint16_t>(twice); }
   constexpr Color color() const { return Color::fromRgb565(bits()); }
@@ -51,16 +51,12 @@ using IfShare = std::enable_if_t<std::is_same_v<Share, float> || std::is_same_v<
 // A share is a float or a Fixed, and is held to 0..1. Rgb565 takes it in 32 steps.
 template <class Share, detail::IfShare<Share> = 0>
 MIDGE_INLINE Rgb565 operator*(Rgb565 color, Share share) {
-  const uint32_t fields =
-      ((color.twice & detail::kSpreadFields) * detail::stepOf<32>(share) + 16 * detail::kSpreadOnes) >> 5 &
-      detail::kSpreadFields;
-  color.twice = fields | (fields >> 16 | fields << 16);
+  color.twice = detail::dimmedTwice<uint32_t>(color.twice, detail::stepOf<32>(share));
   return color;
 }
 template <class Share, detail::IfShare<Share> = 0>
 MIDGE_INLINE Color mix(Color from, Color to, Share share) {
-  const uint32_t level = detail::stepOf<255>(share);
-  const auto channel = [weight = level + (level >> 7)](uint32_t a, uint32_t b) MIDGE_INLINE_LAMBDA {
+  const auto channel = [weight = detail::toQ8(detail::stepOf<255>(share))](uint32_t a, uint32_t b) MIDGE_INLINE_LAMBDA {
     return static_cast<uint8_t>((a * (256 - weight) + b * weight + 128) >> 8);
   };
   return {channel(from.r, to.r), channel(from.g, to.g), channel(from.b, to.b)};

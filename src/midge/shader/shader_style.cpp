@@ -2,10 +2,10 @@
 
 #include "midge/shader/shader_style.h"
 
-#include "midge/effects/fog_table.h"
 #include "midge/mesh/scratch.h"
 #include "midge/render/blended_pass.h"
 #include "midge/render/canvas.h"
+#include "midge/render/fog_table.h"
 #include "midge/shader/moved_mesh.h"
 
 namespace midge::detail {

@@ -35,8 +35,8 @@ class TextureSampler {
     };
     const uint32_t i = along(uv.y, height_) * width_ + along(uv.x, width_);
     if (format == TexelFormat::kRgb565) return Rgb565(reinterpret_cast<const uint16_t*>(texels_)[i]);
-    const auto* bytes = reinterpret_cast<const uint8_t*>(texels_);
-    const uint32_t entry = format == TexelFormat::kPalette8 ? bytes[i] : bytes[i >> 1] >> (i & 1U) * 4 & 15U;
+    const uint32_t entry =
+        detail::paletteEntry(reinterpret_cast<const void*>(texels_), i, format != TexelFormat::kPalette8);
     return Rgb565(reinterpret_cast<const uint16_t*>(palette_)[entry]);
   }
   /// Each sum has 12 bits of fraction in its lowest bits, for up to 1,024 repeats either way.

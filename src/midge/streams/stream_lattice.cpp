@@ -11,8 +11,6 @@ namespace {
 
 /// Leaves a few of 65,535 for rounding at the ends.
 constexpr float kMostSteps = 65530;
-constexpr int32_t kFewestUVBits = 4;
-constexpr int32_t kMostUVBits = 15;
 
 Bounds padded(const Bounds& box, float margin) {
   return {box.low - Vector3(margin, margin, margin), box.high + Vector3(margin, margin, margin)};

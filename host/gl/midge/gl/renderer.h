@@ -8,9 +8,9 @@
 
 #include <memory>
 
-#include "midge/effects/fog.h"
 #include "midge/gl/mesh_buffers.h"
 #include "midge/scene/camera.h"
+#include "midge/scene/fog.h"
 #include "midge/scene/light.h"
 #include "midge/scene/mesh_instance.h"
 #include "midge/scene/placement.h"

@@ -7,8 +7,6 @@ namespace {
 
 constexpr float kMaxCoordinate = 1e30F;
 constexpr float kMaxSteps = 65535;
-constexpr uint8_t kFewestUVBits = 4;
-constexpr uint8_t kMostUVBits = 15;
 /// Faces looked at for an estimate.
 constexpr uint32_t kSamples = 256;
 
