@@ -10,7 +10,18 @@
 #define MIDGE_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define MIDGE_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 
+// Some boards' toolchains are older than GCC 10, which is the first that can be asked.
+#if defined(__has_builtin)
+#define MIDGE_HAS_BUILTIN(name) __has_builtin(name)
+#else
+#define MIDGE_HAS_BUILTIN(name) 0
+#endif
+
+#if MIDGE_HAS_BUILTIN(__builtin_expect_with_probability)
 #define MIDGE_RARELY(condition) __builtin_expect_with_probability(static_cast<bool>(condition), 1, 0.001)
+#else
+#define MIDGE_RARELY(condition) MIDGE_UNLIKELY(condition)
+#endif
 
 // Teensy 4 copies constants to RAM unless they are PROGMEM. Inline variables cannot share that one section, so each
 // array names its own.

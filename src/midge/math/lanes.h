@@ -6,7 +6,7 @@
 
 #include "midge/math/fixed.h"
 
-#if defined(MIDGE_SCALAR)
+#if defined(MIDGE_SCALAR) || !MIDGE_HAS_BUILTIN(__builtin_convertvector)
 #define MIDGE_LANES 1
 #elif defined(__AVX2__)
 #define MIDGE_LANES 8

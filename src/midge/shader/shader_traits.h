@@ -52,7 +52,7 @@ constexpr bool kHasMaxDisplacement = false;
 template <class Shader>
 constexpr bool kHasMaxDisplacement<Shader, std::void_t<decltype(&Shader::maxDisplacement)>> = true;
 
-#if __has_builtin(__builtin_bit_cast)
+#if MIDGE_HAS_BUILTIN(__builtin_bit_cast)
 template <size_t kSize>
 struct ZeroBytes {
   unsigned char bytes[kSize];
