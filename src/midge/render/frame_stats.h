@@ -9,7 +9,7 @@ namespace midge {
 struct FrameStats {
   uint32_t objectsSubmitted = 0;  ///< Instances, and the placements of every set.
   uint32_t objectsHidden = 0;     ///< Switched off. Placements count only when near the view, also in the next two.
-  uint32_t objectsInvalid = 0;    ///< No usable mesh, or a transform with NaN, infinity or a zero scale.
+  uint32_t objectsInvalid = 0;    ///< Refused with an error, or with NaN, infinity or a zero scale in their transform.
   uint32_t badPropIndices = 0;
   uint32_t objectsInView = 0;       ///< The rest are outside it.
   uint32_t chunksInView = 0;        ///< Of the objects in view.
@@ -21,7 +21,7 @@ struct FrameStats {
   uint32_t trianglesDrawn = 0;   ///< Those that also reached a row and a column of pixel centres.
   uint32_t flatsInView = 0;      ///< Billboards, batches of shapes, and the overlay's lines, rectangles and sprites.
   size_t memoryUsed = 0;         ///< The most of the renderer's memory that was in use.
-  size_t memoryNeeded = 0;       ///< The least with which this frame  draws.
+  size_t memoryNeeded = 0;       ///< The least with which this frame draws.
 
   const char* missingAttribute = nullptr;  ///< With Error::kMissingAttribute: the first such name.
   bool failed = false;                     ///< A bad camera or light, or too little memory: no band was drawn.
