@@ -1,4 +1,4 @@
-// The least that draws something: a torus, in 16 KiB, with the terminal standing in for a display.
+// A sink of your own: a torus, in 16 KiB, with the terminal standing in for a display.
 #include <midge.h>
 
 #include <cstdio>

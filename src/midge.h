@@ -1,4 +1,7 @@
-// Midge: a 3D engine for machines with almost no memory. This is its one public header.
+// Midge: a 3D engine for machines with almost no memory. Start with midge/render/renderer.h.
+//
+// This includes all of the API but midge/models/, midge/boards/, and the two bases of sinks for a driver of your own:
+// midge/display/dma_sink.h and panel_sink.h. What is in the namespace `detail` is no part of it.
 #pragma once
 
 #include "midge/base/standard.h"
