@@ -3,6 +3,7 @@
 #include "import/file_error.h"
 #include "pack/unpack.h"
 #include "scene/baked_scene.h"
+#include "scene/moved_scene.h"
 #include "scene/input.h"
 #include "scene/scene_player.h"
 

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(import_libraries REQUIRED IMPORTED_TARGET stb tinyobjloader tinygltf draco libwebp
+pkg_check_modules(import_libraries REQUIRED IMPORTED_TARGET stb icu-uc tinygltf draco libwebp
                   assimp minizip pugixml zlib)
 find_package(meshoptimizer REQUIRED)
 

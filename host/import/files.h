@@ -1,37 +1,36 @@
-// Reading a model file, and finding the files that it names. Failures throw FileError.
+// Reading input files. Failures throw FileError.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
 
+#include "import/limits.h"
+#include "import/side_files.h"
+
 namespace midge::host {
 
-/// Refuses anything but a regular file of at least one byte and at most limits::fileBytes.
-uint64_t checkedFileSize(const std::filesystem::path& file);
+/// Refuses anything but a regular file of at least one byte and at most `limit`, which is whole MiB.
+uint64_t checkedFileSize(const std::filesystem::path& file, uint64_t limit = limits::fileBytes);
 
-std::string readBytes(const std::filesystem::path& file);
+/// The whole file, or its first `most` bytes.
+std::string readBytes(const std::filesystem::path& file, uint64_t most = limits::fileBytes);
 
-/// Every file that this thread has read with readBytes(), which is how all input is read.
-const std::set<std::filesystem::path>& filesRead();
+/// Hands over a text file's bytes a piece at a time. The zeros of binary data or a broken download are refused at once.
+void readTextBlocks(const std::filesystem::path& file, uint64_t limit,
+                    const std::function<void(std::string_view)>& take);
 
-/// Without a UTF-8 byte-order mark. UTF-16 is refused by name.
+/// The whole of a text file, decoded().
+std::string readPlainText(const std::filesystem::path& file, uint64_t limit = limits::textBytes);
+
+/// For formats that may also be binary.
 std::string readText(const std::filesystem::path& file);
-
-/// What readText() does to the bytes of `file`, for formats that may also be binary.
 std::string_view asText(std::string_view bytes, const std::filesystem::path& file);
 
-/// The file that `owner` calls `reference`, allowing for backslashes, quotes and another letter case. A path from
-/// the author's computer is shortened from the left until it fits beside `owner`. A URL is never found.
-std::optional<std::filesystem::path> findSideFile(const std::filesystem::path& owner, std::string_view reference);
-
-/// The warning for a reference that findSideFile() did not find. `kind` is "texture", for example.
-std::string missingFileMessage(std::string_view kind, std::string_view reference);
-
-/// A URI as a path. Exporters differ on whether they escape it, so the spelling that exists beside `owner` wins.
-std::string uriToReference(const std::filesystem::path& owner, std::string_view uri);
+/// Every file that this thread has read with these functions, which is how all input is read.
+const std::set<std::filesystem::path>& filesRead();
 
 }  // namespace midge::host

@@ -8,9 +8,10 @@
 #include "import/mathematica.h"
 #include "import/obj.h"
 #include "import/ply.h"
+#include "import/side_files.h"
 #include "import/step.h"
 #include "import/stl.h"
-#include "import/text_reader.h"
+#include "import/text.h"
 #include "import/three_mf.h"
 #include "import/validate.h"
 #include "import/vrml.h"
@@ -64,6 +65,7 @@ Importer importerFor(const std::filesystem::path& file) {
 Model importModel(const std::filesystem::path& file, const ImportOptions& options) {
   const Importer read = importerFor(file);
   checkedFileSize(file);
+  const FolderMemory folders;
   return blamingFile(file, [&] {
     Model model = read(file, options);
     validate(model);

@@ -11,10 +11,15 @@
 namespace midge::host::limits {
 
 constexpr uint64_t fileBytes = uint64_t{4} << 30;
+constexpr uint64_t textBytes = 1 << 30;
+constexpr uint64_t treeTextBytes = 256 << 20;  ///< VRML and Mathematica, whose trees are many times their text.
+constexpr uint64_t sceneBytes = 64 << 20;      ///< Scene files and placement lists.
 constexpr uint64_t triangles = 50'000'000;
 constexpr uint64_t vertices = 3 * triangles;
 constexpr uint64_t polygonCorners = kMaxPolygonCorners;
 constexpr uint64_t occurrences = 1'000'000;
+constexpr uint64_t expandedNodes = 8 * occurrences;  ///< With the groups around the placed meshes.
+constexpr uint64_t sceneMeshes = 10'000;
 constexpr uint64_t keys = 50'000'000;
 constexpr uint64_t morphOffsets = 200'000'000;  ///< A mesh's vertices times its morph targets.
 constexpr uint64_t nesting = 256;

@@ -11,6 +11,7 @@
 #include "import/limits.h"
 #include "import/mathematica_polygons.h"
 #include "import/mathematica_values.h"
+#include "import/part_tree.h"
 #include "import/placing.h"
 #include "import/polygon_tools.h"
 #include "import/solids.h"
@@ -29,7 +30,7 @@ struct Style {
 /// All that one transformation moves.
 struct Group {
   PolygonMesh polygons;
-  std::vector<Occurrence> parts;
+  PartTree::Parts parts;
 };
 
 enum class Solid : uint8_t { kBox, kSphere, kCylinder, kCone };
@@ -46,7 +47,13 @@ class GraphicsReader {
       Style style;
       visit(statement, style, whole);
     }
-    model_.occurrences = finish(std::move(whole));
+    model_.occurrences = PartTree::occurrences(finish(std::move(whole)));
+    // Only now that the limits have held does each colour of a solid get its copy.
+    for (const auto& [use, shape] : solids_) {
+      model_.shapes[shape].surfaces = unitSolids_.at(use.first);
+      model_.shapes[shape].surfaces[0].material = use.second;
+    }
+    for (auto& [shape, surfaces] : polygons_) model_.shapes[shape].surfaces = std::move(surfaces);
     leftOut_.report(model_);
     return std::move(model_);
   }
@@ -127,6 +134,7 @@ class GraphicsReader {
       leftOut_.add("Texture");
       return std::nullopt;
     }
+    cutoffs_.push_back(hasHoles(*image) ? std::optional(0.5F) : std::nullopt);
     model_.images.push_back(std::move(*image));
     return static_cast<uint32_t>(model_.images.size() - 1);
   }
@@ -134,10 +142,7 @@ class GraphicsReader {
   uint32_t materialOf(Color color, std::optional<uint32_t> image, bool twoSided) {
     const auto [entry, isNew] =
         materials_.try_emplace({color.r, color.g, color.b, image, twoSided}, model_.materials.size());
-    if (isNew) {
-      const bool cutOut = image && hasHoles(model_.images[*image]);
-      model_.materials.push_back({"", color, image, twoSided, false, cutOut ? std::optional(0.5F) : std::nullopt});
-    }
+    if (isNew) model_.materials.push_back({"", color, image, twoSided, false, image ? cutoffs_[*image] : std::nullopt});
     return entry->second;
   }
 
@@ -165,10 +170,13 @@ class GraphicsReader {
       return true;
     }
     const auto place = [&](Solid solid, const Transform& transform) {
-      addPart(group, {std::string(head), shapeOf(solid, style.color), transform});
+      limits::check(group.parts.size() + 1, limits::occurrences, "placed parts");
+      group.parts.push_back(tree_.leaf(head, shapeOf(solid, style.color), transform));
     };
     const auto point = [&style](const Expression& p) { return pointOf(p, style.complex); };
     const size_t count = plainArguments(e);
+    const auto radiusOf = [&](size_t i) { return count < 2 ? 1 : numberOf(e[1].isList() ? argument(e[1], i) : e[1]); };
+    if (count > 0) limits::check(e[0].size, limits::occurrences, "placed parts");
     if (head == "Cuboid") {
       const Vector3 from = count > 0 ? point(e[0]) : Vector3();
       const Vector3 to = count > 1 ? point(e[1]) : from + Vector3(1, 1, 1);
@@ -183,7 +191,7 @@ class GraphicsReader {
       const bool single = count == 0 || isPoint(e[0], style.complex);
       for (size_t i = 0; i < (single ? 1 : e[0].size); ++i) {
         const Vector3 centre = count == 0 ? Vector3() : point(single ? e[0] : e[0][i]);
-        const float radius = radiusOf(e, i);
+        const float radius = radiusOf(i);
         place(Solid::kSphere, translationBy(centre) * scalingBy({radius, radius, radius}));
       }
     } else {
@@ -191,17 +199,13 @@ class GraphicsReader {
       for (size_t i = 0; i < (single ? 1 : e[0].size); ++i) {
         const Vector3 from = count == 0 ? Vector3(0, 0, -1) : point(argument(single ? e[0] : e[0][i], 0));
         const Vector3 to = count == 0 ? Vector3(0, 0, 1) : point(argument(single ? e[0] : e[0][i], 1));
-        const float radius = radiusOf(e, i);
+        const float radius = radiusOf(i);
         place(head == "Cone" ? Solid::kCone : Solid::kCylinder, translationBy((from + to) * 0.5F) *
                                                                     rotationBetween({0, 1, 0}, to - from) *
                                                                     scalingBy({radius, length(to - from), radius}));
       }
     }
     return true;
-  }
-
-  static float radiusOf(const Expression& e, size_t index) {
-    return plainArguments(e) < 2 ? 1 : numberOf(e[1].isList() ? argument(e[1], index) : e[1]);
   }
 
   uint32_t shapeOf(Solid solid, Color color) {
@@ -212,11 +216,10 @@ class GraphicsReader {
       if (isFirst) {
         unit->second = toSurfaces(solid == Solid::kBox      ? boxMesh({1, 1, 1})
                                   : solid == Solid::kSphere ? sphereMesh(1)
-                                                            : drumMesh({1, solid == Solid::kCone ? 0.0F : 1.0F, 1}))[0];
-        unit->second.uvs.clear();
+                                                            : drumMesh({1, solid == Solid::kCone ? 0.0F : 1.0F, 1}));
+        unit->second[0].uvs.clear();
       }
-      unit->second.material = material;
-      addShape({unit->second});
+      addShape(unit->second);
     }
     return entry->second;
   }
@@ -226,9 +229,10 @@ class GraphicsReader {
     if (!isOneOf(head, {"GeometricTransformation", "Translate", "Rotate", "Scale"})) return false;
     Group inner;
     visit(argument(e, 0), style, inner);
-    const std::vector<Occurrence> parts = finish(std::move(inner));
-    if (parts.empty()) return true;
+    const PartTree::Part* parts = finish(std::move(inner));
+    if (parts == nullptr) return true;
     const Expression& how = argument(e, 1);
+    limits::check(how.size, limits::occurrences, "placed parts");
     std::vector<Transform> transforms;
     if (head == "GeometricTransformation") {
       transforms = transformsOf(how);
@@ -248,54 +252,59 @@ class GraphicsReader {
           listDepth(axis) == 2 ? cross(vectorOf(axis[0]), vectorOf(argument(axis, 1))) : vectorOf(axis);
       transforms.push_back(about(e.size > 3 ? vectorOf(e[3]) : Vector3(), rotationBy(direction, numberOf(how))));
     }
-    limits::check(transforms.size() * parts.size(), limits::occurrences, "placed parts");
-    for (const Transform& transform : transforms) {
-      for (const Occurrence& part : parts) addPart(group, {part.name, part.shape, transform * part.transform});
-    }
+    limits::check(transforms.size() * parts->shapes, limits::occurrences, "placed parts");
+    for (const Transform& transform : transforms) group.parts.push_back(tree_.group({}, {parts}, transform));
     return true;
   }
 
-  Vector3 centreOf(const std::vector<Occurrence>& parts) {
+  Vector3 centreOf(const PartTree::Part* parts) {
+    PartTree::forEachShape(parts, [&](std::string_view, uint32_t shape, const Transform&) {
+      for (const Surface& surface : *geometry_[shape]) measured_ += surface.positions.size();
+    });
+    limits::check(placedUnderScale_ += parts->parts, limits::expandedNodes, "nodes under Scale");
+    limits::check(measured_, limits::vertices, "vertices under Scale");
     std::optional<Bounds> box;
-    for (const Occurrence& part : parts) {
-      for (const Surface& surface : model_.shapes[part.shape].surfaces) {
-        limits::check(measured_ += surface.positions.size(), limits::vertices, "vertices under Scale");
+    PartTree::forEachShape(parts, [&](std::string_view, uint32_t shape, const Transform& transform) {
+      for (const Surface& surface : *geometry_[shape]) {
         for (const Vector3& position : surface.positions) {
-          const Vector3 p = part.transform * position;
+          const Vector3 p = transform * position;
           box = box ? Bounds{lower(box->low, p), upper(box->high, p)} : Bounds{p, p};
         }
       }
-    }
+    });
     return box ? (box->low + box->high) * 0.5F : Vector3();
   }
 
-  static void addPart(Group& group, Occurrence part) {
-    limits::check(group.parts.size() + 1, limits::occurrences, "placed parts");
-    group.parts.push_back(std::move(part));
-  }
-
-  uint32_t addShape(std::vector<Surface> surfaces) {
+  /// Adds an empty shape, which read() fills.
+  uint32_t addShape(const std::vector<Surface>& surfaces) {
     for (const Surface& surface : surfaces) triangles_ += surface.triangles.size();
     limits::check(triangles_, limits::triangles, "triangles");
-    model_.shapes.push_back({"", std::move(surfaces)});
+    geometry_.push_back(&surfaces);
+    model_.shapes.emplace_back();
     return static_cast<uint32_t>(model_.shapes.size() - 1);
   }
 
-  std::vector<Occurrence> finish(Group group) {
+  const PartTree::Part* finish(Group group) {
     if (!group.polygons.faces.empty()) {
       weldAttributes(group.polygons);
-      addPart(group, {"", addShape(toSurfaces(std::move(group.polygons))), {}});
+      const auto shape = static_cast<uint32_t>(model_.shapes.size());
+      group.parts.push_back(tree_.leaf({}, addShape(polygons_[shape] = toSurfaces(std::move(group.polygons)))));
     }
-    return std::move(group.parts);
+    return group.parts.size() == 1 ? group.parts[0] : tree_.group({}, std::move(group.parts));
   }
 
   Model model_;
   LeftOut leftOut_;
   std::map<std::tuple<uint8_t, uint8_t, uint8_t, std::optional<uint32_t>, bool>, uint32_t> materials_;
-  std::map<Solid, Surface> unitSolids_;
+  std::vector<std::optional<float>> cutoffs_;  ///< For each image.
+  PartTree tree_;
+  std::vector<const std::vector<Surface>*> geometry_;  ///< For each shape: in one of the next two.
+  std::map<uint32_t, std::vector<Surface>> polygons_;
+  std::map<Solid, std::vector<Surface>> unitSolids_;
   std::map<std::pair<Solid, uint32_t>, uint32_t> solids_;
   uint64_t triangles_ = 0;
   uint64_t measured_ = 0;
+  uint64_t placedUnderScale_ = 0;
 };
 
 }  // namespace
@@ -304,7 +313,7 @@ class GraphicsReader {
 namespace midge::host {
 
 Model importMathematica(const std::filesystem::path& file) {
-  const mathematica::Document document(file, readText(file));
+  const mathematica::Document document(readPlainText(file, limits::treeTextBytes));
   return mathematica::GraphicsReader().read(document.statements());
 }
 

@@ -1,11 +1,10 @@
-// Exact numbers as Mathematica leaves them in graphics: radicals, constants, trigonometry and polynomial roots.
+#include "import/mathematica_numbers.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
 #include <vector>
-
-#include "import/mathematica_syntax.h"
 
 namespace midge::host::mathematica {
 namespace {
@@ -16,7 +15,9 @@ constexpr size_t kMaxDegree = 64;
 /// Coefficients, the constant one first. Empty stands for something that is no polynomial.
 using Polynomial = std::vector<double>;
 
-double valueOf(const Expression& expression);
+double valueOf(const Expression& expression) { return evaluate(expression).value_or(kNoValue); }
+
+std::optional<double> ifFinite(double value) { return std::isfinite(value) ? std::optional(value) : std::nullopt; }
 
 Polynomial product(const Polynomial& a, const Polynomial& b) {
   if (a.empty() || b.empty() || a.size() + b.size() > kMaxDegree + 2) return {};
@@ -44,7 +45,6 @@ Polynomial polynomialOf(const Expression& e) {
   if (!e.is("Power")) return {valueOf(e)};
   const Polynomial base = polynomialOf(e[0]);
   const double exponent = valueOf(e[1]);
-  if (base.size() == 1) return {std::pow(base[0], exponent)};
   if (exponent != std::round(exponent) || exponent < 0 || exponent > kMaxDegree) return {};
   Polynomial result{1};
   for (int i = 0; i < static_cast<int>(exponent); ++i) result = product(result, base);
@@ -122,34 +122,27 @@ double applied(std::string_view head, double a, double b) {
   return head == "ArcTan" ? std::atan2(b, a) : kNoValue;
 }
 
-double valueOf(const Expression& expression) {
-  const std::string_view name = expression.name;
-  switch (expression.kind) {
-    case Expression::Kind::kNumber:
-      return expression.value;
-    case Expression::Kind::kString:
-      return kNoValue;
-    case Expression::Kind::kSymbol:
-      if (name == "Pi" || name == "\\[Pi]" || name == "\xCF\x80") return M_PI;
-      if (name == "Degree" || name == "\\[Degree]" || name == "\xC2\xB0") return M_PI / 180;
-      if (name == "GoldenRatio") return (1 + std::sqrt(5.0)) / 2;
-      return name == "E" ? M_E : kNoValue;
-    case Expression::Kind::kCall:
-      break;
-  }
-  if (expression.isList() || expression.size == 0) return kNoValue;
-  if (name == "Root") return rootOf(expression);
-  double result = valueOf(expression[0]);
-  if (expression.size == 1) return applied(name, result);
-  for (size_t i = 1; i < expression.size; ++i) result = applied(name, result, valueOf(expression[i]));
-  return result;
-}
-
 }  // namespace
 
 std::optional<double> evaluate(const Expression& expression) {
-  const double value = valueOf(expression);
-  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+  if (expression.kind == Expression::Kind::kNumber) return ifFinite(expression.value);
+  if (expression.kind != Expression::Kind::kSymbol) return std::nullopt;
+  const std::string_view name = expression.name;
+  if (name == "Pi" || name == "\\[Pi]" || name == "\xCF\x80") return M_PI;
+  if (name == "Degree" || name == "\\[Degree]" || name == "\xC2\xB0") return M_PI / 180;
+  if (name == "GoldenRatio") return (1 + std::sqrt(5.0)) / 2;
+  return name == "E" ? std::optional(M_E) : std::nullopt;
+}
+
+std::optional<double> evaluateCall(const Expression& call) {
+  if (call.isList() || call.size == 0) return std::nullopt;
+  if (call.name == "Root") return ifFinite(rootOf(call));
+  if (!std::all_of(call.begin(), call.end(), [](const Expression& e) { return evaluate(e).has_value(); }))
+    return std::nullopt;
+  double result = valueOf(call[0]);
+  if (call.size == 1) return ifFinite(applied(call.name, result));
+  for (size_t i = 1; i < call.size; ++i) result = applied(call.name, result, valueOf(call[i]));
+  return ifFinite(result);
 }
 
 }  // namespace midge::host::mathematica

@@ -6,6 +6,7 @@
 
 #include "import/colors.h"
 #include "import/file_error.h"
+#include "import/mathematica_numbers.h"
 #include "import/mathematica_values.h"
 #include "import/polygon_tools.h"
 #include "import/triangulate.h"
@@ -63,8 +64,9 @@ class PolygonReader {
       for (size_t i = 0; i < vertices.size; ++i) polygons(vertices[i], partOf(own, i));
       return;
     }
+    limits::check(vertices.size, limits::polygonCorners, "corners in a polygon");
     for (size_t i = 0; i < vertices.size; ++i) corner(vertices[i], partOf(own, i));
-    mesh_.faces.push_back({vertices.size});
+    mesh_.addFace({vertices.size});
   }
 
   void solids(const Expression& corners, const Faces& faces) {
@@ -78,7 +80,7 @@ class PolygonReader {
     const bool insideOut = dot(areaVector(base), at(static_cast<uint32_t>(base.size())) - base[0]) > 0;
     for (const std::vector<uint32_t>& face : faces) {
       for (size_t i = 0; i < face.size(); ++i) corner(argument(corners, face[insideOut ? face.size() - 1 - i : i]), {});
-      mesh_.faces.push_back({static_cast<uint32_t>(face.size())});
+      mesh_.addFace({static_cast<uint32_t>(face.size())});
     }
   }
 
@@ -113,7 +115,7 @@ class PolygonReader {
     triangulate(points, triangles, holeStarts);
     for (const auto& triangle : triangles) {
       for (const uint32_t i : triangle) corner(*vertices[i], {});
-      mesh_.faces.push_back({3});
+      mesh_.addFace({3});
     }
   }
 

@@ -9,6 +9,8 @@
 
 #include "import/file_error.h"
 #include "import/limits.h"
+#include "import/mathematica_numbers.h"
+#include "import/text.h"
 
 namespace midge::host::mathematica {
 namespace {
@@ -67,25 +69,22 @@ bool startsSymbol(char c) {
   return std::isalpha(byte) != 0 || byte >= 0x80 || c == '$' || c == '#' || c == '_';
 }
 
-/// Mathematica breaks long numbers and names with a backslash at the end of the line.
-std::string withoutContinuations(std::string_view text) {
-  std::string joined;
-  joined.reserve(text.size());
+/// Every line ends in a line feed. Mathematica breaks long numbers and names with a backslash at the end of the line.
+std::string withPlainLines(std::string text) {
+  size_t kept = 0;
   for (size_t i = 0; i < text.size(); ++i) {
-    const size_t next = text.substr(i + 1, 1) == "\r" ? i + 2 : i + 1;
-    if (text[i] == '\\' && next < text.size() && text[next] == '\n') {
-      i = next;
-    } else {
-      joined += text[i];
-    }
+    const bool continued = text[i] == '\\' && (text[i + 1] == '\r' || text[i + 1] == '\n');
+    if (continued) ++i;
+    if (text[i] == '\r' && text[i + 1] == '\n') ++i;
+    if (!continued) text[kept++] = text[i] == '\r' ? '\n' : text[i];
   }
-  return joined;
+  text.resize(kept);
+  return text;
 }
 
 class Parser {
  public:
-  Parser(const std::filesystem::path& path, const std::string& text, std::pmr::memory_resource& memory)
-      : path_(path), text_(text), memory_(memory) {}
+  Parser(const std::string& text, std::pmr::memory_resource& memory) : text_(text), memory_(memory) {}
 
   Expression statements() {
     while (skipBlanks(true), at_ < text_.size()) {
@@ -96,9 +95,8 @@ class Parser {
 
  private:
   [[noreturn]] void fail(const std::string& cause) const {
-    if (at_ >= text_.size()) throw FileError(path_, "is truncated: it ends inside an expression");
-    const std::string_view before = text_.substr(0, at_);
-    throw FileError(path_, "line " + std::to_string(1 + std::count(before.begin(), before.end(), '\n')) + ": " + cause);
+    if (at_ >= text_.size()) throw BadInput("is truncated: it ends inside an expression");
+    throw BadInput(linePrefix(text_, at_) + cause);
   }
   char peek(size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
   bool sees(std::string_view word) const { return peek() == word[0] && text_.compare(at_, word.size(), word) == 0; }
@@ -112,7 +110,7 @@ class Parser {
     while (true) {
       if (accept("(*")) {
         skipComment();
-      } else if (peek() == ' ' || peek() == '\t' || peek() == '\r' || (lineEndsToo && peek() == '\n')) {
+      } else if (peek() == ' ' || peek() == '\t' || (lineEndsToo && peek() == '\n')) {
         ++at_;
       } else if (!accept("\xC2\xA0")) {  // Text copied from a web page has no-break spaces.
         return;
@@ -135,10 +133,16 @@ class Parser {
   /// Makes a call of the pending expressions from `first` on.
   Expression call(std::string_view head, size_t first) {
     const size_t count = pending_.size() - first;
-    Expression* arguments = std::pmr::polymorphic_allocator<Expression>(&memory_).allocate(count);
-    std::uninitialized_copy_n(pending_.data() + first, count, arguments);
-    pending_.resize(first);
     Expression result{Kind::kCall, false, 0, static_cast<uint32_t>(count), head, {}};
+    result.arguments = pending_.data() + first;
+    // Here it is worked out once, however many faces use it.
+    if (const std::optional<double> value = evaluateCall(result)) {
+      pending_.resize(first);
+      return {Kind::kNumber, false, 0, 0, {}, {*value}};
+    }
+    Expression* arguments = std::pmr::polymorphic_allocator<Expression>(&memory_).allocate(count);
+    std::uninitialized_copy_n(result.arguments, count, arguments);
+    pending_.resize(first);
     result.arguments = arguments;
     for (const Expression& argument : result) result.depth = std::max<uint16_t>(result.depth, argument.depth + 1);
     checkDepth(result.depth);
@@ -270,12 +274,11 @@ class Parser {
     result.isInteger = std::all_of(spelling.begin(), spelling.end(), isDigit);
     const char* end = spelling.data() + spelling.size();
     const auto [stop, error] = std::from_chars(spelling.data(), end, result.value);
-    if (stop != end) fail("'" + spelling + "' is not a number");
+    if (stop != end) fail(inQuotes(spelling) + " is not a number");
     if (error == std::errc::result_out_of_range && spelling.find("e-") == std::string::npos) result.value = HUGE_VAL;
     return result;
   }
 
-  const std::filesystem::path& path_;
   std::string_view text_;
   std::pmr::memory_resource& memory_;
   std::vector<Expression> pending_;
@@ -286,7 +289,7 @@ class Parser {
 
 }  // namespace
 
-Document::Document(const std::filesystem::path& path, std::string_view text)
-    : text_(withoutContinuations(text)), statements_(Parser(path, text_, memory_).statements()) {}
+Document::Document(std::string text)
+    : text_(withPlainLines(std::move(text))), statements_(Parser(text_, memory_).statements()) {}
 
 }  // namespace midge::host::mathematica

@@ -1,16 +1,15 @@
-// Mathematica's InputForm as a tree, and the values of the numbers in it.
+// Mathematica's InputForm as a tree.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <memory_resource>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace midge::host::mathematica {
 
 /// Operators take their full names: `{a}` is `List[a]`, `a -> b` is `Rule[a, b]`, `a/b` is `Divide[a, b]`.
+/// Arithmetic that has a real value, such as `(1 + Sqrt[5])/2`, is replaced by that number.
 struct Expression {
   enum class Kind : uint8_t { kNumber, kString, kSymbol, kCall };
 
@@ -34,8 +33,8 @@ struct Expression {
 /// Owns the text and its tree.
 class Document {
  public:
-  /// Throws FileError, with the line, unless the whole text is well formed.
-  Document(const std::filesystem::path& path, std::string_view text);
+  /// Throws BadInput, with the line, unless the whole text is well formed.
+  explicit Document(std::string text);
   /// A list of the file's statements.
   const Expression& statements() const { return statements_; }
 
@@ -44,8 +43,5 @@ class Document {
   std::pmr::monotonic_buffer_resource memory_;
   Expression statements_;
 };
-
-/// The value of an exact or approximate real number, such as `(1 + Sqrt[5])/2`; nothing for anything else.
-std::optional<double> evaluate(const Expression& expression);
 
 }  // namespace midge::host::mathematica

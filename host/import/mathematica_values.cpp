@@ -5,9 +5,11 @@
 #include <limits>
 #include <map>
 
+#include "import/colors.h"
 #include "import/limits.h"
+#include "import/mathematica_numbers.h"
 #include "import/placing.h"
-#include "import/text_reader.h"
+#include "import/text.h"
 
 namespace midge::host::mathematica {
 namespace {
@@ -59,11 +61,9 @@ Vector3 pureHue(float hue) {
 }
 
 std::optional<Paint> hexPaint(std::string_view text) {
-  uint32_t rgb = 0;
-  if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[6] + 1, rgb, 16).ptr != &text[6] + 1) {
-    return std::nullopt;
-  }
-  return Paint{Vector3(rgb >> 16, rgb >> 8 & 255, rgb & 255) * (1.0F / 255)};
+  const std::optional<Color> color = startsWith(text, "#") ? colorFromHex(text.substr(1)) : std::nullopt;
+  if (!color) return std::nullopt;
+  return Paint{Vector3(color->r, color->g, color->b) * (1.0F / 255)};
 }
 
 Matrix3 matrixOf(const Expression& rows) {
@@ -143,7 +143,7 @@ std::optional<Paint> paintOf(const Expression& expression) {
     const std::optional<Vector3> rgb = namedColor(name);
     return rgb ? std::optional(Paint{*rgb}) : std::nullopt;
   }
-  if (expression.size == 0) return std::nullopt;
+  if (expression.size == 0 || expression.isList()) return std::nullopt;
   if (name == "Lighter" || name == "Darker") {
     std::optional<Paint> paint = paintOf(expression[0]);
     const float part = expression.size > 1 ? numberOf(expression[1]) : 1.0F / 3;

@@ -1,93 +1,170 @@
+// tinyobjloader is not used: it takes a bad number for zero and the file name in "map_Kd -s 2 2 wood.png" for a third
+// number, wants keywords in one letter case, and darkens a material that has no Kd.
 #include "import/mtl.h"
 
-#include <tiny_obj_loader.h>
-
-#include <algorithm>
-#include <sstream>
+#include <map>
+#include <set>
+#include <tuple>
 
 #include "import/colors.h"
-#include "import/file_error.h"
 #include "import/files.h"
 #include "import/image.h"
 #include "import/image_mask.h"
+#include "import/named.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
 namespace {
 
-// tinyobjloader keeps blanks before a name, wants keywords in one letter case, takes a bad number for zero, and
-// darkens a material that has no Kd. It is given lines that leave none of these open.
-std::string tidied(const std::filesystem::path& file) {
-  const std::string text = readText(file);
-  TextReader reader(text);
-  std::string result;
-  try {
-    while (reader.nextLine()) {
-      const std::string keyword = lowerCase(reader.word());
-      const std::string rest(reader.restOfLine());
-      if (keyword == "newmtl") {
-        result += "newmtl " + rest + "\nKd 1 1 1\n";
-      } else if (keyword == "kd") {
-        // A single value is a grey.
-        reader.number();
-        const bool grey = reader.restOfLine().empty();
-        for (int i = 0; i < 2 && !grey; ++i) reader.number();
-        result += "Kd ";
-        for (int i = 0; i < (grey ? 3 : 1); ++i) result += rest + " ";
-        result += "\n";
-      } else {
-        result += keyword == "map_kd" ? "map_Kd" : keyword == "tr" ? "Tr" : keyword;
-        result += " " + rest + "\n";
-      }
-    }
-  } catch (const BadInput& error) {
-    throw FileError(file, error.what());
+namespace fs = std::filesystem;
+
+struct TextureMap {
+  std::string file;
+  Vector2 scale{1, 1};
+  Vector2 offset;
+  Wrap wrap = Wrap::kRepeat;
+};
+
+struct Definition {
+  const fs::path* file = nullptr;
+  Color color = Color::white();
+  std::optional<float> dissolve{};
+  float transparency = 0;
+  TextureMap colors{};
+  TextureMap mask{};
+  std::set<std::string> warnings{};
+};
+
+// One to three numbers, of which a flat texture needs two.
+Vector2 readPair(TextReader& reader, float otherwise) {
+  float values[3] = {reader.number(), otherwise, otherwise};
+  for (size_t i = 1; i < 3; ++i) {
+    TextReader ahead = reader;
+    const std::string_view next = ahead.word();
+    const bool isNumber = next.find_first_not_of("+-.,0123456789eE") == std::string_view::npos &&
+                          next.find_first_of("0123456789") != std::string_view::npos;
+    if (!isNumber || ahead.restOfLine().empty()) break;
+    values[i] = reader.number();
   }
-  return result;
+  return {values[0], values[1]};
 }
 
-MtlMaterial convert(const tinyobj::material_t& source, const std::filesystem::path& file, Model& model) {
-  MtlMaterial result;
-  Material& material = result.material;
-  material.name = source.name;
-  material.color = colorFromFractions({source.diffuse[0], source.diffuse[1], source.diffuse[2]});
-  if (!source.diffuse_texname.empty()) {
-    material.image = addImageFile(model, file, source.diffuse_texname);
-    // Maya writes a black Kd beside every texture.
-    if (material.color == Color()) material.color = Color::white();
+// Options, then a name that may have spaces in it.
+TextureMap readMap(TextReader& reader) {
+  static const std::set<std::string> kWithOneValue{"-blendu",     "-blendv",  "-bm",     "-boost", "-cc",
+                                                   "-colorspace", "-imfchan", "-texres", "-type"};
+  TextureMap map;
+  while (true) {
+    const std::string_view rest = reader.restOfLine();
+    const std::string option = lowerCase(reader.word());
+    if (option == "-s") {
+      map.scale = readPair(reader, 1);
+    } else if (option == "-o") {
+      map.offset = readPair(reader, 0);
+    } else if (option == "-t" || option == "-mm") {
+      readPair(reader, 0);
+    } else if (option == "-clamp") {
+      map.wrap = lowerCase(reader.word()) == "on" ? Wrap::kClamp : Wrap::kRepeat;
+    } else if (kWithOneValue.count(option) != 0) {
+      reader.word();
+    } else {
+      map.file = rest;
+      return map;
+    }
   }
-  if (!source.alpha_texname.empty()) applyMask(model, material, addImageFile(model, file, source.alpha_texname));
-  if (material.image) {
-    const tinyobj::texture_option_t& map = source.diffuse_texname.empty() ? source.alpha_texopt : source.diffuse_texopt;
-    result.uvScale = {map.scale[0], map.scale[1]};
-    result.uvOffset = {map.origin_offset[0], map.origin_offset[1]};
-    result.wrap = map.clamp ? Wrap::kClamp : Wrap::kRepeat;
-  }
-  // MeshLab writes "Tr 1" for opaque, which reads as a dissolve of 0.
-  setOpacity(model, material, source.dissolve > 0 ? source.dissolve : 1);
-  for (const auto& [keyword, value] : source.unknown_parameter) {
-    if (startsWith(keyword, "map_")) model.warnings.push_back("MTL " + inQuotes(keyword) + " textures were left out");
-  }
-  if (!source.bump_texname.empty() || !source.normal_texname.empty() || !source.displacement_texname.empty()) {
-    model.warnings.emplace_back("bump, normal and displacement maps were left out");
-  }
-  return result;
 }
+
+void readStatement(const std::string& keyword, TextReader& reader, Definition& definition) {
+  if (keyword == "kd") {
+    // A single value is a grey.
+    const float red = reader.number();
+    const bool grey = reader.restOfLine().empty() || startsWith(reader.restOfLine(), "#");
+    definition.color = colorFromFractions({red, grey ? red : reader.number(), grey ? red : reader.number()});
+  } else if (keyword == "d") {
+    const std::string_view first = reader.word();
+    definition.dissolve = static_cast<float>(reader.toNumber(lowerCase(first) == "-halo" ? reader.word() : first));
+  } else if (keyword == "tr") {
+    definition.transparency = reader.number();
+  } else if (keyword == "map_kd") {
+    definition.colors = readMap(reader);
+  } else if (keyword == "map_d") {
+    definition.mask = readMap(reader);
+  } else if (keyword == "bump" || keyword == "map_bump" || keyword == "norm" || keyword == "disp") {
+    definition.warnings.emplace("bump, normal and displacement maps were left out");
+  } else if (startsWith(keyword, "map_")) {
+    definition.warnings.insert("MTL " + inQuotes(keyword) + " textures were left out");
+  }
+}
+
+// Keeps only those whose folded names are wanted.
+void readDefinitions(const fs::path& file, const std::set<std::string>& wanted, Named<Definition>& definitions) {
+  const std::string text = readPlainText(file);
+  TextReader reader(text);
+  std::optional<std::string> name;
+  Definition current;
+  for (bool more = true; more;) {
+    more = reader.nextLine();
+    const std::string keyword = reader.keyword();
+    if (more && keyword != "newmtl") {
+      readStatement(keyword, reader, current);
+      continue;
+    }
+    if (name && wanted.count(folded(*name)) != 0) definitions.add(*name, current);
+    name = reader.restOfLine();
+    current = {&file};
+  }
+}
+
+class Converter {
+ public:
+  explicit Converter(Model& model) : model_(model) {}
+
+  MtlMaterial convert(const Definition& source) {
+    Material material = withImages(source);
+    // Maya writes a black Kd beside every texture.
+    material.color = !source.colors.file.empty() && source.color == Color() ? Color::white() : source.color;
+    model_.warnings.insert(model_.warnings.end(), source.warnings.begin(), source.warnings.end());
+    const TextureMap map = !material.image ? TextureMap() : source.colors.file.empty() ? source.mask : source.colors;
+    return {material, map.scale, map.offset, map.wrap};
+  }
+
+ private:
+  // This looks at every texel, and thousands of materials may share one atlas.
+  const Material& withImages(const Definition& source) {
+    // MeshLab writes "Tr 1" for opaque.
+    const float given = source.dissolve.value_or(1 - source.transparency);
+    const float opacity = given > 0 ? given : 1;
+    const auto [entry, isNew] = made_.try_emplace({source.file, source.colors.file, source.mask.file, opacity});
+    Material& material = entry->second;
+    if (!isNew) return material;
+    if (!source.colors.file.empty()) material.image = addImageFile(model_, *source.file, source.colors.file);
+    if (!source.mask.file.empty()) applyMask(model_, material, addImageFile(model_, *source.file, source.mask.file));
+    setOpacity(model_, material, opacity);
+    return material;
+  }
+
+  Model& model_;
+  std::map<std::tuple<const fs::path*, std::string, std::string, float>, Material> made_;
+};
 
 }  // namespace
 
-void readMtl(const std::filesystem::path& file, std::map<std::string, std::optional<MtlMaterial>>& wanted,
-             Model& model) {
-  if (std::filesystem::is_empty(file)) return;
-  std::istringstream text(tidied(file));
-  std::map<std::string, int> indexByName;
-  std::vector<tinyobj::material_t> materials;
-  std::string ignored;
-  tinyobj::LoadMtl(&indexByName, &materials, &text, &ignored, &ignored);
-  for (const tinyobj::material_t& material : materials) {
-    const auto slot = wanted.find(material.name);
-    if (slot != wanted.end() && !slot->second) slot->second = convert(material, file, model);
+std::vector<std::optional<MtlMaterial>> readMaterialFiles(const std::vector<fs::path>& files,
+                                                          const std::vector<std::string>& names, Model& model) {
+  std::set<std::string> wanted;
+  for (const std::string& name : names) wanted.insert(folded(name));
+  Named<Definition> definitions;
+  std::set<fs::path> read;
+  for (const fs::path& file : files) {
+    if (!read.insert(file).second || fs::is_empty(file)) continue;
+    blamingFile(file, [&] { readDefinitions(file, wanted, definitions); });
   }
+  Converter converter(model);
+  std::vector<std::optional<MtlMaterial>> materials(names.size());
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (const Definition* definition = definitions.find(names[i])) materials[i] = converter.convert(*definition);
+  }
+  return materials;
 }
 
 }  // namespace midge::host

@@ -1,8 +1,10 @@
+// Wavefront's material files.
 #pragma once
 
 #include <filesystem>
-#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "import/model.h"
 #include "import/sampler.h"
@@ -16,8 +18,8 @@ struct MtlMaterial {
   Wrap wrap = Wrap::kRepeat;
 };
 
-/// Fills in those of `wanted` that the MTL file defines, and adds their images and any warnings to the model.
-void readMtl(const std::filesystem::path& file, std::map<std::string, std::optional<MtlMaterial>>& wanted,
-             Model& model);
+/// For each name, its first definition in the files, if any. Adds their images and any warnings to the model.
+std::vector<std::optional<MtlMaterial>> readMaterialFiles(const std::vector<std::filesystem::path>& files,
+                                                          const std::vector<std::string>& names, Model& model);
 
 }  // namespace midge::host

@@ -1,8 +1,9 @@
-// tinyobjloader reads the materials but not the geometry: it counts a face's corners in one byte, takes a bad or
-// missing number for zero, and skips ZBrush's colours.
+// tinyobjloader is not used: it counts a face's corners in one byte, takes a bad or missing number for zero, and skips
+// ZBrush's colours.
 #include "import/obj.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "import/colors.h"
@@ -10,6 +11,7 @@
 #include "import/limits.h"
 #include "import/mtl.h"
 #include "import/polygon_mesh.h"
+#include "import/side_files.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -20,8 +22,8 @@ class ObjReader {
   ObjReader(std::filesystem::path file, std::string_view text) : file_(std::move(file)), reader_(text) {}
 
   void readStatements() {
-    std::string_view keyword;
-    while (reader_.nextLine()) readStatement(keyword = reader_.word());
+    std::string keyword;
+    while (reader_.nextLine()) readStatement(keyword = reader_.keyword());
     checkEnd(keyword);
   }
 
@@ -39,7 +41,12 @@ class ObjReader {
   std::string_view word() {
     std::string_view text = reader_.word();
     while (text == "\\") text = reader_.wordOnAnyLine();
-    return startsWith(text, "#") ? std::string_view() : text;
+    if (text.empty() || text[0] == '#') return {};
+    if (text.back() == '\\' && reader_.restOfLine().empty()) {
+      text.remove_suffix(1);
+      reader_.nextLine();
+    }
+    return text;
   }
 
   float toNumber(std::string_view text) const { return static_cast<float>(reader_.toNumber(text)); }
@@ -64,7 +71,7 @@ class ObjReader {
       material_ = materialIndex_.try_emplace(std::string(reader_.restOfLine()), next).first->second;
     } else if (keyword == "mtllib") {
       findLibraries();
-    } else if (keyword == "#MRGB") {
+    } else if (keyword == "#mrgb") {
       readPolypaint(reader_.word());
     } else if (startsWith(keyword, "#")) {
       readComment(keyword);
@@ -75,8 +82,8 @@ class ObjReader {
 
   // MeshLab writes "# Faces: 12" and ZBrush "#Face Count 12".
   void readComment(std::string_view keyword) {
-    const std::string_view second = reader_.word();
-    if ((keyword == "#" && second == "Faces:") || (keyword == "#Face" && second == "Count")) {
+    const std::string second = lowerCase(reader_.word());
+    if ((keyword == "#" && second == "faces:") || (keyword == "#face" && second == "count")) {
       declaredFaces_ = parseNumber<uint64_t>(reader_.word()).value_or(0);
     }
   }
@@ -91,7 +98,7 @@ class ObjReader {
       if (each.position < used.size()) used[each.position] = true;
     }
     const auto unused = std::count(used.begin(), used.end(), false);
-    if (unused == 0 || kindsLeftOut_ > 0) return std::nullopt;
+    if (unused == 0 || !leftOut_.empty()) return std::nullopt;
     return "no face uses " + std::to_string(unused) + " of its vertices";
   }
 
@@ -107,16 +114,13 @@ class ObjReader {
   }
 
   void leaveOut(std::string_view keyword) {
-    const bool isWord = std::all_of(keyword.begin(), keyword.end(), [](unsigned char c) { return c >= ' '; });
-    if (!isWord) reader_.fail("this is not OBJ text");
     const std::string warning = keyword == "l"   ? "lines were left out"
                                 : keyword == "p" ? "points were left out"
                                                  : "OBJ " + inQuotes(keyword) + " statements were left out";
-    std::vector<std::string>& warnings = model_.warnings;
-    if (std::find(warnings.begin(), warnings.end(), warning) != warnings.end()) return;
+    if (!leftOut_.insert(warning).second) return;
     // The format has about 35 kinds of statement in all.
-    if (++kindsLeftOut_ > 40) reader_.fail("this is not OBJ text");
-    warnings.push_back(warning);
+    if (leftOut_.size() > 40) reader_.fail("this is not OBJ text");
+    model_.warnings.push_back(warning);
   }
 
   // "v x y z", then nothing, a weight, or a colour.
@@ -132,12 +136,9 @@ class ObjReader {
   // Eight hexadecimal digits a vertex: mask, red, green, blue.
   void readPolypaint(std::string_view digits) {
     for (; !digits.empty(); digits.remove_prefix(8)) {
-      uint32_t value = 0;
-      if (digits.size() < 8 || std::from_chars(digits.data(), digits.data() + 8, value, 16).ptr != digits.data() + 8) {
-        reader_.fail(inQuotes(digits) + " is not a ZBrush colour");
-      }
-      mesh_.colors.push_back(
-          {static_cast<uint8_t>(value >> 16), static_cast<uint8_t>(value >> 8), static_cast<uint8_t>(value)});
+      const std::optional<Color> color = digits.size() < 8 ? std::nullopt : colorFromHex(digits.substr(2, 6));
+      if (!color) reader_.fail(inQuotes(digits) + " is not a ZBrush colour");
+      mesh_.colors.push_back(*color);
     }
   }
 
@@ -165,7 +166,10 @@ class ObjReader {
 
   void readFace() {
     uint32_t count = 0;
-    for (std::string_view text = word(); !text.empty(); text = word(), ++count) mesh_.corners.push_back(corner(text));
+    for (std::string_view text = word(); !text.empty(); text = word()) {
+      limits::check(++count, limits::polygonCorners, "corners in a polygon");
+      mesh_.corners.push_back(corner(text));
+    }
     if (count < 3 && !reader_.lineIsEnded()) reader_.fail("a face has fewer than three corners");
     if (count < 3) {
       mesh_.corners.resize(mesh_.corners.size() - count);
@@ -178,14 +182,14 @@ class ObjReader {
     if (!reader_.lineIsEnded() && form(mesh_.corners.back()) != form(mesh_.corners.end()[-2])) {
       reader_.fail("the last corner is incomplete");
     }
-    mesh_.faces.push_back({count, material_, smoothingGroup_});
-    triangleCount_ += count - 2;
-    limits::check(triangleCount_, limits::triangles, "triangles");
+    mesh_.addFace({count, material_, smoothingGroup_});
   }
 
   // The line holds one name, which may have spaces in it, or several.
   void findLibraries() {
     const std::string_view whole = reader_.restOfLine();
+    // Some exporters name the library again for every object.
+    if (!libraryLines_.insert(whole).second) return;
     if (const auto found = findSideFile(file_, whole)) {
       libraries_.push_back(*found);
       return;
@@ -220,17 +224,15 @@ class ObjReader {
   void applyMaterials(std::vector<Surface>& surfaces) {
     std::vector<std::string> names(materialIndex_.size());
     for (const auto& [name, number] : materialIndex_) names[number] = name;
-    std::map<std::string, std::optional<MtlMaterial>> wanted;
-    for (const Surface& surface : surfaces) wanted[names[surface.material]];
-    // Some exporters name the library again for every object.
-    std::set<std::filesystem::path> read;
-    for (const std::filesystem::path& library : libraries_) {
-      if (read.insert(library).second) readMtl(library, wanted, model_);
-    }
+    std::vector<std::string> used;
+    used.reserve(surfaces.size());
+    for (const Surface& surface : surfaces) used.push_back(names[surface.material]);
+    const std::vector<std::optional<MtlMaterial>> materials = readMaterialFiles(libraries_, used, model_);
 
-    for (Surface& surface : surfaces) {
-      const std::string& name = names[surface.material];
-      const std::optional<MtlMaterial>& found = wanted[name];
+    for (size_t i = 0; i < surfaces.size(); ++i) {
+      Surface& surface = surfaces[i];
+      const std::string& name = used[i];
+      const std::optional<MtlMaterial>& found = materials[i];
       // Blender writes "(null)" for no material.
       if (!found && !libraryIsMissing_ && !name.empty() && name != "(null)") {
         model_.warnings.push_back("material " + inQuotes(name) + " is in no material file");
@@ -252,21 +254,44 @@ class ObjReader {
   PolygonMesh mesh_;
   std::vector<Vector3> colors_;  // Negative for a vertex that has none.
   std::vector<std::filesystem::path> libraries_;
+  std::set<std::string_view> libraryLines_;
+  std::set<std::string> leftOut_;
   std::vector<Sampler> samplers_;
   std::map<std::string, uint32_t> materialIndex_{{"", 0}};
   uint32_t material_ = 0;
   uint32_t smoothingGroup_ = 0;
-  uint64_t triangleCount_ = 0;
   uint64_t declaredFaces_ = 0;
-  int kindsLeftOut_ = 0;
   bool libraryIsMissing_ = false;
 };
+
+// OBJ declares no counts, so a file that is long enough to hold too many triangles is skimmed before it is kept.
+void checkTriangleCount(const std::filesystem::path& file) {
+  if (checkedFileSize(file) < 2 * limits::triangles) return;
+  uint64_t triangles = 0;
+  std::string lines;
+  readTextBlocks(file, limits::textBytes, [&](std::string_view block) {
+    lines += block;
+    std::string_view rest = lines;
+    for (size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1)) {
+      if (rest[0] != 'f') continue;
+      size_t corners = 0;
+      for (size_t i = 1; i < end && rest[i] != '#' && rest[i] != '\r' && rest[i] != '\\'; ++i) {
+        corners += rest[i - 1] <= ' ' && rest[i] > ' ' ? 1 : 0;
+      }
+      triangles += std::max<size_t>(corners, 2) - 2;
+    }
+    limits::check(triangles, limits::triangles, "triangles");
+    // What this misses, the reader counts.
+    lines = rest.size() < block.size() ? std::string(rest) : "#";
+  });
+}
 
 }  // namespace
 
 Model importObj(const std::filesystem::path& file) {
-  std::string text = readText(file);
-  // ZBrush ends its files with one zero byte. A run of them is what a broken download leaves.
+  checkTriangleCount(file);
+  std::string text = readPlainText(file);
+  // ZBrush ends its files with one zero byte.
   const size_t last = text.find_last_not_of("\r\n");
   if (last != std::string::npos && text[last] == '\0') text.resize(last);
   ObjReader reader(file, text);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "import/colors.h"
-#include "import/files.h"
 #include "import/image.h"
 #include "import/limits.h"
 #include "import/ply_file.h"
@@ -73,13 +72,13 @@ uint32_t toIndex(double value) {
 
 class PlyReader {
  public:
-  PlyReader(std::string_view bytes, Model& model) : ply_(bytes), model_(model) {}
+  PlyReader(const std::filesystem::path& file, Model& model) : file_(file), ply_(file), model_(model) {}
 
-  PolygonMesh read(const std::filesystem::path& file) {
+  PolygonMesh read() {
     for (const std::string& name : ply_.textureFiles) {
       Material& material = model_.materials.emplace_back();
       material.name = name;
-      material.image = addImageFile(model_, file, name);
+      material.image = addImageFile(model_, file_, name);
     }
     for (PlyElement& element : ply_.elements) {
       if (element.count == 0) continue;
@@ -146,7 +145,7 @@ class PlyReader {
         mesh_.uvs.emplace_back(static_cast<float>(uvs->values[2 * i]), static_cast<float>(1 - uvs->values[2 * i + 1]));
       }
       const uint32_t material = texture != nullptr && valueOf(texture) > 0 ? toIndex(valueOf(texture)) : 0;
-      mesh_.faces.push_back({static_cast<uint32_t>(indices.size()), material < model_.materials.size() ? material : 0});
+      mesh_.addFace({static_cast<uint32_t>(indices.size()), material < model_.materials.size() ? material : 0});
     }
     const std::vector<Color> faceColors = colors.finish();
     mesh_.colors.insert(mesh_.colors.end(), faceColors.begin(), faceColors.end());
@@ -163,7 +162,7 @@ class PlyReader {
         if (length < 3) continue;
         const size_t turned = 1 - length % 2;
         for (const size_t at : {i - 2 + turned, i - 1 - turned, i}) mesh_.corners.push_back({toIndex(indices[at])});
-        mesh_.faces.push_back({3});
+        mesh_.addFace({3});
       }
     }
   }
@@ -185,6 +184,7 @@ class PlyReader {
     mesh_.colors.insert(mesh_.colors.end(), vertexColors_.begin(), vertexColors_.end());
   }
 
+  const std::filesystem::path& file_;
   PlyFile ply_;
   Model& model_;
   PolygonMesh mesh_;
@@ -197,7 +197,7 @@ class PlyReader {
 
 Model importPly(const std::filesystem::path& file) {
   Model model;
-  PolygonMesh mesh = PlyReader(readText(file), model).read(file);
+  PolygonMesh mesh = PlyReader(file, model).read();
   addShape(model, file.stem().string(), toSurfaces(std::move(mesh)));
   return model;
 }

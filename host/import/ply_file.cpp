@@ -1,11 +1,15 @@
 #include "import/ply_file.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "import/files.h"
 #include "import/limits.h"
 
 namespace midge::host {
 namespace {
+
+constexpr size_t kMaxHeaderBytes = 1 << 20;
 
 ScalarType typeNamed(std::string_view word, const TextReader& reader) {
   constexpr std::array<std::string_view, 16> kNames{"char",  "uchar",  "short",   "ushort", "int",   "uint",
@@ -23,16 +27,25 @@ ScalarType typeNamed(std::string_view word, const TextReader& reader) {
 
 }  // namespace
 
-PlyFile::PlyFile(std::string_view bytes) : text_(bytes) {
+PlyFile::PlyFile(const std::filesystem::path& file) : bytes_(decoded(readBytes(file, kMaxHeaderBytes))) {
   readHeader();
+  const uint64_t size = checkedFileSize(file);
+  if (size > kMaxHeaderBytes) {
+    checkClaimedCounts(size);
+    bytes_ = encoding_ == Encoding::kAscii ? readPlainText(file) : decoded(readBytes(file));
+    readHeader();
+  }
   binary_ = text_.unread();
-  checkClaimedCounts();
+  checkClaimedCounts(binary_.size());
 }
 
 void PlyFile::readHeader() {
+  text_ = TextReader(bytes_);
+  elements.clear();
+  textureFiles.clear();
   if (lowerCase(text_.wordOnAnyLine()) != "ply") throw BadInput("not PLY: it does not begin with \"ply\"");
   while (text_.nextLine()) {
-    const std::string keyword = lowerCase(text_.word());
+    const std::string keyword = text_.keyword();
     if (keyword == "format") {
       const std::string name = lowerCase(text_.word());
       if (name == "ascii") encoding_ = Encoding::kAscii;
@@ -53,7 +66,7 @@ void PlyFile::readHeader() {
       return;
     }
   }
-  throw BadInput("truncated: there is no \"end_header\"");
+  throw BadInput("truncated, or its header is over the limit of 1 MiB: there is no \"end_header\"");
 }
 
 void PlyFile::readProperty() {
@@ -69,9 +82,9 @@ void PlyFile::readProperty() {
   property.values.resize(1);
 }
 
-void PlyFile::checkClaimedCounts() const {
+void PlyFile::checkClaimedCounts(uint64_t rowBytes) const {
   // As text, each value is at least a digit and a separator, and the last needs no separator.
-  uint64_t left = binary_.size() + (encoding_ == Encoding::kAscii ? 1 : 0);
+  uint64_t left = rowBytes + (encoding_ == Encoding::kAscii ? 1 : 0);
   for (const PlyElement& element : elements) {
     if (element.count == 0) continue;
     if (element.properties.empty()) throw BadInput("element " + inQuotes(element.name) + " has no properties");
@@ -105,8 +118,13 @@ void PlyFile::readRow(PlyElement& element) {
   for (PlyProperty& property : element.properties) {
     if (property.lengthType) {
       const double length = readValue(*property.lengthType, element);
-      if (!(length >= 0)) throw BadInput("list " + inQuotes(property.name) + " has a negative length");
+      if (!(length >= 0) || length != std::floor(length)) {
+        throw BadInput("list " + inQuotes(property.name) + " has a length that is negative or not whole");
+      }
       if (length > static_cast<double>(binary_.size())) failTruncated(element);
+      const bool isFace = element.name == "face" && startsWith(property.name, "vertex_ind");
+      limits::check(static_cast<uint64_t>(length), isFace ? limits::polygonCorners : limits::triangles,
+                    isFace ? "corners in a polygon" : "values in a list");
       property.values.resize(static_cast<size_t>(length));
     }
     for (double& value : property.values) value = readValue(property.type, element);

@@ -28,8 +28,10 @@ struct PlyElement {
 /// Failures throw BadInput.
 class PlyFile {
  public:
-  /// Reads the header, and refuses counts that the rest of the bytes cannot hold. `bytes` stays the caller's.
-  explicit PlyFile(std::string_view bytes);
+  /// Reads the header first, and refuses counts that are over the limits or that the rest of the file cannot hold.
+  explicit PlyFile(const std::filesystem::path& file);
+  PlyFile(const PlyFile&) = delete;
+  PlyFile& operator=(const PlyFile&) = delete;
 
   /// Call `count` times for each element, in order.
   void readRow(PlyElement& element);
@@ -44,10 +46,11 @@ class PlyFile {
 
   void readHeader();
   void readProperty();
-  void checkClaimedCounts() const;
+  void checkClaimedCounts(uint64_t rowBytes) const;
   double readValue(ScalarType type, const PlyElement& element);
 
-  TextReader text_;
+  std::string bytes_;
+  TextReader text_{{}};
   std::string_view binary_;
   std::optional<Encoding> encoding_;
 };

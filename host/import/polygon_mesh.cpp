@@ -1,11 +1,10 @@
 #include "import/polygon_mesh.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
-#include <set>
 
 #include "import/limits.h"
+#include "import/polygon_normals.h"
 #include "import/triangulate.h"
 #include "import/weld.h"
 
@@ -31,98 +30,6 @@ void checkIndices(const PolygonMesh& mesh) {
   }
 }
 
-// Calls visit(face, index of its first corner, its positions).
-template <typename Visit>
-void forEachFace(const PolygonMesh& mesh, Visit visit) {
-  std::vector<Vector3> outline;
-  uint32_t first = 0;
-  for (const Face& face : mesh.faces) {
-    outline.clear();
-    for (uint32_t i = 0; i < face.cornerCount; ++i) outline.push_back(mesh.positions[mesh.corners[first + i].position]);
-    if (face.cornerCount >= 3) visit(face, first, outline);
-    first += face.cornerCount;
-  }
-}
-
-// A corner that needs a normal, with its face's normal and the angle that the face takes up there.
-struct Wedge {
-  uint32_t position;
-  uint32_t group;
-  uint32_t corner;
-  float angle;
-  Vector3 normal;
-};
-
-std::vector<Wedge> wedgesWithoutNormals(const PolygonMesh& mesh) {
-  std::set<uint32_t> smoothMaterials;
-  size_t next = 0;
-  for (const Face& face : mesh.faces) {
-    bool smooth = face.smoothingGroup != 0 && mesh.creaseAngle > 0;
-    for (uint32_t i = 0; i < face.cornerCount; ++i) smooth |= mesh.corners[next++].normal != none;
-    if (smooth) smoothMaterials.insert(face.material);
-  }
-  std::vector<Wedge> wedges;
-  if (smoothMaterials.empty()) return wedges;
-  forEachFace(mesh, [&](const Face& face, uint32_t first, const std::vector<Vector3>& outline) {
-    if (smoothMaterials.count(face.material) == 0) return;
-    const Vector3 normal = normalize(areaVector(outline));
-    const uint32_t count = face.cornerCount;
-    for (uint32_t i = 0; i < count; ++i) {
-      if (mesh.corners[first + i].normal != none) continue;
-      const Vector3 out = outline[(i + 1) % count] - outline[i];
-      const Vector3 back = outline[(i + count - 1) % count] - outline[i];
-      const float angle = std::atan2(length(cross(out, back)), dot(out, back));
-      wedges.push_back({mesh.corners[first + i].position, face.smoothingGroup, first + i, angle, normal});
-    }
-  });
-  return wedges;
-}
-
-Vector3 meanNormal(const Wedge* begin, const Wedge* end, const Vector3& own, float leastCosine) {
-  Vector3 sum;
-  for (const Wedge* wedge = begin; wedge != end; ++wedge) {
-    if (dot(wedge->normal, own) >= leastCosine) sum += wedge->normal * wedge->angle;
-  }
-  return sum == Vector3() ? own : normalize(sum);
-}
-
-// Weighted by angle, so that the result does not depend on how a surface is cut into faces.
-void generateNormals(PolygonMesh& mesh) {
-  std::vector<Wedge> wedges = wedgesWithoutNormals(mesh);
-  const auto before = [](const Wedge& a, const Wedge& b) {
-    return a.position != b.position ? a.position < b.position : a.group < b.group;
-  };
-  std::stable_sort(wedges.begin(), wedges.end(), before);
-  const bool creased = mesh.creaseAngle < 180;
-  const float leastCosine = sinCosDegrees(mesh.creaseAngle).cosine;
-  // Where thousands of faces meet, as at a cone's tip, each looks only this far to keep the time linear.
-  constexpr ptrdiff_t kReach = 256;
-
-  std::vector<Vector3> normals;
-  normals.reserve(wedges.size());
-  const Wedge* const last = wedges.data() + wedges.size();
-  for (const Wedge* begin = wedges.data(); begin != last;) {
-    const Wedge* end = std::find_if(begin, last, [&](const Wedge& wedge) { return before(*begin, wedge); });
-    const Vector3 shared = meanNormal(begin, end, begin->normal, -2);
-    for (const Wedge* wedge = begin; wedge != end; ++wedge) {
-      if (wedge->group == 0) {
-        normals.push_back(wedge->normal);
-      } else if (creased) {
-        normals.push_back(meanNormal(wedge - std::min(kReach, wedge - begin), wedge + std::min(kReach, end - wedge),
-                                     wedge->normal, leastCosine));
-      } else {
-        normals.push_back(shared);
-      }
-    }
-    begin = end;
-  }
-  const std::vector<uint32_t> index = weld(normals);
-  for (size_t i = 0; i < wedges.size(); ++i) {
-    mesh.corners[wedges[i].corner].normal = static_cast<uint32_t>(mesh.normals.size()) + index[i];
-  }
-  mesh.normals.insert(mesh.normals.end(), normals.begin(), normals.end());
-}
-
 // Empty if no vertex has the attribute.
 template <typename Value>
 std::vector<Value> gather(const std::vector<Corner>& vertices, uint32_t Corner::*index,
@@ -135,6 +42,11 @@ std::vector<Value> gather(const std::vector<Corner>& vertices, uint32_t Corner::
 }
 
 }  // namespace
+
+void PolygonMesh::addFace(const Face& face) {
+  faces.push_back(face);
+  limits::check(corners.size() - std::min(2 * faces.size(), corners.size()), limits::triangles, "triangles");
+}
 
 std::vector<Surface> toSurfaces(PolygonMesh mesh) {
   checkIndices(mesh);

@@ -32,7 +32,23 @@ struct PolygonMesh {
   std::vector<Corner> corners;    ///< Those of each face in turn.
   std::vector<Face> faces;
   float creaseAngle = 180;  ///< Degrees. Faces of one group whose normals differ by more keep a sharp edge.
+
+  /// Makes a face of the last corners. Throws BadInput as soon as the mesh is over a limit.
+  void addFace(const Face& face);
 };
+
+/// Calls visit(face, index of its first corner, its positions).
+template <typename Visit>
+void forEachFace(const PolygonMesh& mesh, Visit visit) {
+  std::vector<Vector3> outline;
+  uint32_t first = 0;
+  for (const PolygonMesh::Face& face : mesh.faces) {
+    outline.clear();
+    for (uint32_t i = 0; i < face.cornerCount; ++i) outline.push_back(mesh.positions[mesh.corners[first + i].position]);
+    if (face.cornerCount >= 3) visit(face, first, outline);
+    first += face.cornerCount;
+  }
+}
 
 /// One surface for each material in use; one that is wholly flat gets no normals. Faces of fewer than three corners
 /// give nothing. Throws BadInput for an index out of range.

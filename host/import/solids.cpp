@@ -8,6 +8,7 @@ namespace {
 // Multiples of four and two, so that the solids reach their exact bounds.
 constexpr int kSegments = 24;
 constexpr int kRings = 12;
+static_assert(kSphereTriangles == 2 * kSegments * (kRings - 1));
 
 /// Counter-clockwise from the back, seen from above. The last step meets the first exactly.
 Vector3 around(int step) {
@@ -78,6 +79,12 @@ PolygonMesh sphereMesh(float radius) {
   for (int index = 0; index < kRings; ++index) addBand(mesh, ring(index), ring(index + 1));
   weldAttributes(mesh);
   return mesh;
+}
+
+uint32_t Drum::triangleCount() const {
+  const bool pointed = topRadius == 0;
+  return (side ? pointed ? kSegments : 2 * kSegments : 0) +
+         ((bottom ? 1 : 0) + (top && !pointed ? 1 : 0)) * (kSegments - 2);
 }
 
 PolygonMesh drumMesh(const Drum& drum) {

@@ -6,6 +6,9 @@
 
 namespace midge::host {
 
+constexpr uint32_t kBoxTriangles = 12;
+constexpr uint32_t kSphereTriangles = 528;
+
 PolygonMesh boxMesh(const Vector3& size);
 PolygonMesh sphereMesh(float radius);
 
@@ -17,6 +20,8 @@ struct Drum {
   bool side = true;
   bool bottom = true;
   bool top = true;
+
+  uint32_t triangleCount() const;
 };
 PolygonMesh drumMesh(const Drum& drum);
 

@@ -18,17 +18,21 @@ namespace {
 constexpr size_t kTitleBytes = 80;
 constexpr size_t kHeaderBytes = 84;
 constexpr size_t kFacetBytes = 50;
+constexpr size_t kStartBytes = 4096;
 
 struct Facets {
   std::vector<Vector3> corners;
   std::vector<Color> colors;  // One a facet, or none.
 };
 
+uint64_t claimedFacets(std::string_view start) { return load<uint32_t>(&start[kTitleBytes]); }
+
 // Binary files may begin with "solid" too, but the high byte of their count is never a character.
-bool isBinary(std::string_view bytes) {
-  if (startsWith(bytes, "\xFF\xFE") || startsWith(bytes, "\xFE\xFF")) return false;
-  if (bytes.size() >= kHeaderBytes && static_cast<uint8_t>(bytes[kHeaderBytes - 1]) < '\t') return true;
-  return lowerCase(bytes.substr(0, 256)).find("solid") == std::string::npos;
+bool isBinary(const std::string& start, uint64_t fileSize) {
+  if (fileSize >= kHeaderBytes && fileSize == kHeaderBytes + claimedFacets(start) * kFacetBytes) return true;
+  const std::string text = decoded(start);
+  if (text.size() >= kHeaderBytes && static_cast<uint8_t>(text[kHeaderBytes - 1]) < '\t') return true;
+  return lowerCase(text).find("solid") == std::string::npos;
 }
 
 // Five bits a channel. Materialise names a default colour in the title, clears the top bit of a facet that has its
@@ -53,11 +57,11 @@ std::vector<Color> facetColors(std::string_view bytes, size_t count) {
   return colors;
 }
 
-Facets readBinary(std::string_view bytes, Model& model) {
-  if (bytes.size() < kHeaderBytes) throw BadInput("truncated, or not STL: it is shorter than a header");
-  const uint64_t count = load<uint32_t>(&bytes[kTitleBytes]);
-  const uint64_t present = (bytes.size() - kHeaderBytes) / kFacetBytes;
-  const bool evenEnd = (bytes.size() - kHeaderBytes) % kFacetBytes == 0;
+Facets readBinary(const std::filesystem::path& file, std::string_view start, uint64_t fileSize, Model& model) {
+  if (fileSize < kHeaderBytes) throw BadInput("truncated, or not STL: it is shorter than a header");
+  const uint64_t count = claimedFacets(start);
+  const uint64_t present = (fileSize - kHeaderBytes) / kFacetBytes;
+  const bool evenEnd = (fileSize - kHeaderBytes) % kFacetBytes == 0;
   if (present < count || (present > count && evenEnd)) {
     throw BadInput(std::string(present < count ? "truncated" : "damaged") + ", or not STL: the header claims " +
                    std::to_string(count) + " triangles and the file holds " + std::to_string(present));
@@ -65,6 +69,8 @@ Facets readBinary(std::string_view bytes, Model& model) {
   limits::check(count, limits::triangles, "triangles");
   if (present > count) model.warnings.emplace_back("the bytes after the last triangle were left out");
 
+  const std::string bytes = readBytes(file, kHeaderBytes + count * kFacetBytes);
+  if (bytes.size() < kHeaderBytes + count * kFacetBytes) throw BadInput("it changed while it was read");
   Facets facets;
   facets.corners.reserve(3 * count);
   for (size_t i = 0; i < count; ++i) {
@@ -81,6 +87,7 @@ void readFacet(TextReader& reader, std::vector<Vector3>& outline) {
     word = lowerCase(reader.wordOnAnyLine());
     if (word == "vertex") {
       outline.push_back({reader.number(), reader.number(), reader.number()});
+      limits::check(outline.size(), limits::polygonCorners, "corners in a polygon");
     } else if (word == "normal") {
       // The winding gives the normal, and exporters write anything here.
       for (int i = 0; i < 3; ++i) reader.word();
@@ -120,8 +127,9 @@ Facets readAscii(std::string_view text) {
 }
 
 Facets readFacets(const std::filesystem::path& file, Model& model) {
-  const std::string bytes = readBytes(file);
-  return isBinary(bytes) ? readBinary(bytes, model) : readAscii(asText(bytes, file));
+  const std::string start = readBytes(file, kStartBytes);
+  const uint64_t size = start.size() < kStartBytes ? start.size() : checkedFileSize(file);
+  return isBinary(start, size) ? readBinary(file, start, size, model) : readAscii(readPlainText(file));
 }
 
 std::vector<Surface> coloredSurfaces(Facets facets) {

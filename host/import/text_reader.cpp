@@ -16,26 +16,6 @@ void skipBlanks(std::string_view& text) {
 
 }  // namespace
 
-std::string lowerCase(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return result;
-}
-
-std::string_view trimmed(std::string_view text, std::string_view unwanted) {
-  text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
-  return text.substr(0, text.find_last_not_of(unwanted) + 1);
-}
-
-std::string inQuotes(std::string_view text, size_t longest) {
-  std::string shown(text.substr(0, longest));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 127; }, '?');
-  return '"' + shown + (text.size() > longest ? "...\"" : "\"");
-}
-
 bool TextReader::nextLine() {
   line_ = {};
   while (line_.empty() && !unread_.empty()) {
@@ -60,6 +40,13 @@ std::string_view TextReader::word() {
   return result;
 }
 
+std::string TextReader::keyword() {
+  const std::string_view text = word();
+  const bool isPlain = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c > ' ' && c < 127; });
+  if (!isPlain && text[0] != '#') fail(inQuotes(text) + " is no keyword: it has an invisible or foreign character");
+  return lowerCase(text);
+}
+
 std::string_view TextReader::wordOnAnyLine() {
   if (line_.empty()) nextLine();
   return word();
@@ -69,7 +56,9 @@ double TextReader::toNumber(std::string_view word) const {
   if (const std::optional<double> value = parseNumber<double>(word)) return *value;
   // Older Windows programs write NaN as "-1.#IND00" or "1.#QNAN".
   if (word.find("1.#") <= 1) return std::numeric_limits<double>::quiet_NaN();
-  fail(word.empty() ? "a number is missing" : inQuotes(word) + " is not a number");
+  if (word.empty()) fail("a number is missing");
+  const bool hasComma = word.find(',') != std::string_view::npos;
+  fail(inQuotes(word) + " is not a number" + (hasComma ? "; decimals need a point, not a comma" : ""));
 }
 
 void TextReader::fail(const std::string& cause) const {

@@ -1,30 +1,13 @@
 // Lines, words and numbers of the line-based formats.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include "import/text.h"
+
 namespace midge::host {
-
-/// ASCII letters only.
-std::string lowerCase(std::string_view text);
-std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\r\n");
-inline bool startsWith(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
-/// Text from a file made fit for a one-line message: quoted, cut short, with no control characters.
-std::string inQuotes(std::string_view text, size_t longest = 40);
-
-/// Empty unless the whole of `word` is a number that fits. The locale plays no part.
-template <typename Number>
-std::optional<Number> parseNumber(std::string_view word) {
-  if (startsWith(word, "+")) word.remove_prefix(1);
-  Number value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
-  return value;
-}
 
 /// Lines end in LF, CRLF or CR. The text stays the caller's.
 class TextReader {
@@ -37,6 +20,9 @@ class TextReader {
   bool nextLine();
   /// The next word of this line; empty at its end.
   std::string_view word();
+  /// The first word of a statement, in lower case. Fails unless it is plain ASCII or starts a comment, since a stray
+  /// byte-order mark or no-break space would otherwise hide the statement.
+  std::string keyword();
   /// The next word of this line or a later one; empty at the end of the text.
   std::string_view wordOnAnyLine();
   /// What word() has not yet taken from this line.

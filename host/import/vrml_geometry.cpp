@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "import/colors.h"
-#include "import/limits.h"
+#include "import/file_error.h"
 #include "import/placing.h"
 #include "import/solids.h"
 
@@ -18,12 +18,6 @@ constexpr uint32_t none = PolygonMesh::none;
 
 [[noreturn]] void fail(const Node& node, std::string_view field, const std::string& cause) {
   throw BadInput(std::string(node.type) + "'s " + std::string(field) + " " + cause);
-}
-
-void checkRoom(double triangles, uint64_t room) {
-  if (triangles > static_cast<double>(room)) {
-    throw BadInput("its shapes are over the limit of " + std::to_string(limits::triangles) + " triangles");
-  }
 }
 
 const Numbers& grouped(const Node& node, std::string_view field, size_t width) {
@@ -47,13 +41,11 @@ Vector3 vectorAt(const double* n) {
   return {static_cast<float>(n[0]), static_cast<float>(n[1]), static_cast<float>(n[2])};
 }
 Vector2 pairAt(const double* n) { return {static_cast<float>(n[0]), static_cast<float>(n[1])}; }
+Transform rotationAt(const double* n) { return rotationBy(vectorAt(n), n[3]); }
 Color colorAt(const double* n) { return colorFromFractions(vectorAt(n)); }
 
 std::vector<Vector3> vectorsOf(const Node* node, std::string_view field) { return groupsOf(node, field, 3, vectorAt); }
 std::vector<Vector2> pairsOf(const Node* node, std::string_view field) { return groupsOf(node, field, 2, pairAt); }
-std::vector<Transform> rotationsOf(const Node& node, std::string_view field) {
-  return groupsOf(&node, field, 4, [](const double* n) { return rotationBy(vectorAt(n), n[3]); });
-}
 float scalarOf(const Node& node, std::string_view field, float otherwise) {
   return static_cast<float>(node.number(field, otherwise));
 }
@@ -84,11 +76,14 @@ class Binding {
   bool perVertex_;
 };
 
+Bounds boundsOf(const std::vector<Vector3>& points) {
+  Bounds box{points.at(0), points.at(0)};
+  for (const Vector3& point : points) box = {lower(box.low, point), upper(box.high, point)};
+  return box;
+}
+
 /// With no coordinates of its own, a texture lies along the two longest sides of the bounding box.
-std::vector<Vector2> defaultUvs(const std::vector<Vector3>& positions) {
-  if (positions.empty()) return {};
-  Bounds box{positions[0], positions[0]};
-  for (const Vector3& position : positions) box = {lower(box.low, position), upper(box.high, position)};
+std::vector<Vector2> defaultUvs(const std::vector<Vector3>& positions, const Bounds& box) {
   const Vector3 size = box.high - box.low;
   std::array<int, 3> axes{0, 1, 2};
   std::stable_sort(axes.begin(), axes.end(), [&size](int a, int b) { return size[a] > size[b]; });
@@ -118,20 +113,26 @@ std::vector<Item> usedItems(const Node* node, std::string_view field, size_t wid
   return items;
 }
 
-PolygonMesh faceSet(const Node& node, bool textured, uint64_t room) {
+bool holds(const Node& node, std::string_view child, std::string_view field) {
+  return node.child(child) != nullptr && !(*node.child(child))[field].numbers.empty();
+}
+
+void takeAttributes(const Node& node, bool ownUvs, PolygonMesh& mesh) {
+  mesh.normals = usedItems(node.child("normal"), "vector", 3, vectorAt, mesh.corners, &Corner::normal);
+  mesh.colors = usedItems(node.child("color"), "color", 3, colorAt, mesh.corners, &Corner::color);
+  if (ownUvs) mesh.uvs = usedItems(node.child("texCoord"), "point", 2, pairAt, mesh.corners, &Corner::uv);
+}
+
+PolygonMesh faceSet(const Node& node, bool textured, PointBounds& known) {
   PolygonMesh mesh;
   const Node* coordinates = node.child("coord");
   if (coordinates == nullptr) return mesh;
-  const auto holds = [&node](std::string_view child, std::string_view field) {
-    return node.child(child) != nullptr && !(*node.child(child))[field].numbers.empty();
-  };
-  const bool ownUvs = textured && holds("texCoord", "point");
-  const Binding normal(node, "normalIndex", holds("normal", "vector"), node.flag("normalPerVertex", true));
-  const Binding color(node, "colorIndex", holds("color", "color"), node.flag("colorPerVertex", true));
+  const bool ownUvs = textured && holds(node, "texCoord", "point");
+  const Binding normal(node, "normalIndex", holds(node, "normal", "vector"), node.flag("normalPerVertex", true));
+  const Binding color(node, "colorIndex", holds(node, "color", "color"), node.flag("colorPerVertex", true));
   const Binding uv(node, "texCoordIndex", ownUvs, true);
 
   const Numbers& indices = node["coordIndex"].numbers;
-  checkRoom(static_cast<double>(indices.size()) / 4, room);
   for (size_t slot = 0; slot < indices.size(); ++slot) {
     const size_t first = slot;
     const size_t face = mesh.faces.size();
@@ -141,32 +142,28 @@ PolygonMesh faceSet(const Node& node, bool textured, uint64_t room) {
     }
     if (slot > first) mesh.faces.push_back({static_cast<uint32_t>(slot - first), 0, 1});
   }
-  if (textured && !ownUvs) {
-    mesh.uvs = defaultUvs(vectorsOf(coordinates, "point"));
+  mesh.positions = usedItems(coordinates, "point", 3, vectorAt, mesh.corners, &Corner::position);
+  takeAttributes(node, ownUvs, mesh);
+  if (textured && !ownUvs && !mesh.positions.empty()) {
+    const auto [box, isNew] = known.try_emplace(&(*coordinates)["point"]);
+    if (isNew) box->second = boundsOf(vectorsOf(coordinates, "point"));
+    mesh.uvs = defaultUvs(mesh.positions, box->second);
     for (Corner& corner : mesh.corners) corner.uv = corner.position;
   }
-  mesh.positions = usedItems(coordinates, "point", 3, vectorAt, mesh.corners, &Corner::position);
-  mesh.normals = usedItems(node.child("normal"), "vector", 3, vectorAt, mesh.corners, &Corner::normal);
-  mesh.colors = usedItems(node.child("color"), "color", 3, colorAt, mesh.corners, &Corner::color);
-  if (ownUvs) mesh.uvs = usedItems(node.child("texCoord"), "point", 2, pairAt, mesh.corners, &Corner::uv);
   return mesh;
 }
 
-PolygonMesh elevationGrid(const Node& node, bool textured, uint64_t room) {
+PolygonMesh elevationGrid(const Node& node, bool textured) {
   PolygonMesh mesh;
   const double across = node.number("xDimension", 0);
   const double down = node.number("zDimension", 0);
   if (across < 2 || down < 2) return mesh;
-  checkRoom(2 * (across - 1) * (down - 1), room);
   const auto columns = static_cast<uint32_t>(across);
   const auto rows = static_cast<uint32_t>(down);
   const Numbers& heights = node["height"].numbers;
   if (heights.size() < size_t{columns} * rows) fail(node, "height", "has fewer values than its dimensions claim");
 
-  mesh.normals = vectorsOf(node.child("normal"), "vector");
-  mesh.colors = groupsOf(node.child("color"), "color", 3, colorAt);
-  if (textured) mesh.uvs = pairsOf(node.child("texCoord"), "point");
-  const bool makeUvs = textured && mesh.uvs.empty();
+  const bool makeUvs = textured && !holds(node, "texCoord", "point");
   const Vector2 spacing(scalarOf(node, "xSpacing", 1), scalarOf(node, "zSpacing", 1));
   for (uint32_t row = 0; row < rows; ++row) {
     for (uint32_t column = 0; column < columns; ++column) {
@@ -175,8 +172,8 @@ PolygonMesh elevationGrid(const Node& node, bool textured, uint64_t room) {
       if (makeUvs) mesh.uvs.emplace_back(cell.x / (across - 1), cell.y / (down - 1));
     }
   }
-  const Binding normal(node, "", !mesh.normals.empty(), node.flag("normalPerVertex", true));
-  const Binding color(node, "", !mesh.colors.empty(), node.flag("colorPerVertex", true));
+  const Binding normal(node, "", holds(node, "normal", "vector"), node.flag("normalPerVertex", true));
+  const Binding color(node, "", holds(node, "color", "color"), node.flag("colorPerVertex", true));
   for (uint32_t face = 0; face < (rows - 1) * (columns - 1); ++face) {
     const uint32_t first = face + face / (columns - 1);
     for (const uint32_t at : {first, first + columns, first + columns + 1, first + 1}) {
@@ -184,6 +181,7 @@ PolygonMesh elevationGrid(const Node& node, bool textured, uint64_t room) {
     }
     mesh.faces.push_back({4, 0, 1});
   }
+  takeAttributes(node, textured && !makeUvs, mesh);
   return mesh;
 }
 
@@ -234,17 +232,16 @@ std::vector<Item> orDefault(std::vector<Item> given, const std::vector<Item>& ot
   return given;
 }
 
-PolygonMesh extrusion(const Node& node, uint64_t room) {
+PolygonMesh extrusion(const Node& node) {
   std::vector<Vector3> section;
   for (const Vector2 p : orDefault(pairsOf(&node, "crossSection"), {{1, 1}, {1, -1}, {-1, -1}, {-1, 1}, {1, 1}})) {
     section.emplace_back(p.x, 0, p.y);
   }
   const std::vector<Vector3> spine = orDefault(vectorsOf(&node, "spine"), {{0, 0, 0}, {0, 1, 0}});
   const std::vector<Vector2> scales = orDefault(pairsOf(&node, "scale"), {{1, 1}});
-  const std::vector<Transform> turns = orDefault(rotationsOf(node, "orientation"), {Transform()});
+  const std::vector<Transform> turns = orDefault(groupsOf(&node, "orientation", 4, rotationAt), {Transform()});
   PolygonMesh mesh;
   if (section.size() < 2 || spine.size() < 2) return mesh;
-  checkRoom(2.0 * static_cast<double>(section.size() * spine.size()), room);
 
   const auto width = static_cast<uint32_t>(section.size());
   const auto rings = static_cast<uint32_t>(spine.size());
@@ -275,7 +272,7 @@ PolygonMesh extrusion(const Node& node, uint64_t room) {
       mesh.faces.push_back({4, 0, 1});
     }
   }
-  const std::vector<Vector2> capUvs = defaultUvs(section);
+  const std::vector<Vector2> capUvs = defaultUvs(section, boundsOf(section));
   mesh.uvs.insert(mesh.uvs.end(), capUvs.begin(), capUvs.end());
   for (const bool atEnd : {false, true}) {
     if (!node.flag(atEnd ? "endCap" : "beginCap", true)) continue;
@@ -288,43 +285,92 @@ PolygonMesh extrusion(const Node& node, uint64_t room) {
   return mesh;
 }
 
-std::optional<PolygonMesh> asWritten(const Node& node, bool textured, uint64_t room) {
-  if (node.type == "IndexedFaceSet") return faceSet(node, textured, room);
-  if (node.type == "ElevationGrid") return elevationGrid(node, textured, room);
-  if (node.type == "Extrusion") return extrusion(node, room);
-  if (node.type == "Box") return boxMesh(vectorOf(node, "size", {2, 2, 2}));
-  if (node.type == "Sphere") return sphereMesh(scalarOf(node, "radius", 1));
+Drum drumOf(const Node& node) {
   const bool cone = node.type == "Cone";
-  if (!cone && node.type != "Cylinder") return std::nullopt;
   const float radius = scalarOf(node, cone ? "bottomRadius" : "radius", 1);
-  return drumMesh({radius, cone ? 0 : radius, scalarOf(node, "height", 2), node.flag("side", true),
-                   node.flag("bottom", true), node.flag("top", true)});
+  return {radius,
+          cone ? 0 : radius,
+          scalarOf(node, "height", 2),
+          node.flag("side", true),
+          node.flag("bottom", true),
+          node.flag("top", true)};
+}
+
+PolygonMesh asWritten(const Node& node, bool textured, PointBounds& known) {
+  if (node.type == "IndexedFaceSet") return faceSet(node, textured, known);
+  if (node.type == "ElevationGrid") return elevationGrid(node, textured);
+  if (node.type == "Extrusion") return extrusion(node);
+  if (node.type == "Box") return boxMesh(vectorOf(node, "size", {2, 2, 2}));
+  return node.type == "Sphere" ? sphereMesh(scalarOf(node, "radius", 1)) : drumMesh(drumOf(node));
+}
+
+/// Indices that make no triangle count too, at the usual four for one, since they take as long to read.
+uint64_t faceSetTriangles(const Numbers& indices) {
+  uint64_t triangles = 0;
+  size_t corners = 0;
+  for (const double index : indices) {
+    corners = index == -1 ? 0 : corners + 1;
+    if (corners >= 3) ++triangles;
+  }
+  return std::max<uint64_t>(triangles, indices.size() / 4);
+}
+
+/// The first group of `width` numbers, or null.
+const double* firstOf(const Node& node, std::string_view field, size_t width) {
+  const Numbers& numbers = grouped(node, field, width);
+  return numbers.empty() ? nullptr : numbers.data();
 }
 
 }  // namespace
 
 Vector3 vectorOf(const Node& node, std::string_view field, const Vector3& otherwise) {
-  return orDefault(vectorsOf(&node, field), {otherwise}).front();
+  const double* first = firstOf(node, field, 3);
+  return first != nullptr ? vectorAt(first) : otherwise;
 }
 
 Vector2 pairOf(const Node& node, std::string_view field, Vector2 otherwise) {
-  return orDefault(pairsOf(&node, field), {otherwise}).front();
+  const double* first = firstOf(node, field, 2);
+  return first != nullptr ? pairAt(first) : otherwise;
 }
 
 Transform rotationOf(const Node& node, std::string_view field) {
-  return orDefault(rotationsOf(node, field), {Transform()}).front();
+  const double* first = firstOf(node, field, 4);
+  return first != nullptr ? rotationAt(first) : Transform();
 }
 
-std::optional<PolygonMesh> polygonsOf(const Node& geometry, bool textured, uint64_t room) {
-  std::optional<PolygonMesh> mesh = asWritten(geometry, textured, room);
-  if (!mesh) return mesh;
-  mesh->creaseAngle = static_cast<float>(geometry.number("creaseAngle", 0) * 180 / M_PI);
+std::optional<uint64_t> triangleCountOf(const Node& geometry) {
+  const std::string_view type = geometry.type;
+  if (type == "IndexedFaceSet") return faceSetTriangles(geometry["coordIndex"].numbers);
+  if (type == "ElevationGrid") {
+    const auto cells = [&](const char* field) {
+      return static_cast<uint64_t>(std::clamp(geometry.number(field, 0) - 1, 0.0, 1e9));
+    };
+    return 2 * cells("xDimension") * cells("zDimension");
+  }
+  if (type == "Extrusion") {
+    const auto count = [&](const char* field, size_t width, size_t usual) {
+      const size_t given = geometry[field].numbers.size() / width;
+      return given > 0 ? given : usual;
+    };
+    // With both caps, which is a little more than some have.
+    return std::max(
+        {2 * count("crossSection", 2, 5) * count("spine", 3, 2), count("scale", 2, 1), count("orientation", 4, 1)});
+  }
+  if (type == "Box") return kBoxTriangles;
+  if (type == "Sphere") return kSphereTriangles;
+  if (type == "Cone" || type == "Cylinder") return drumOf(geometry).triangleCount();
+  return std::nullopt;
+}
+
+PolygonMesh polygonsOf(const Node& geometry, bool textured, PointBounds& known) {
+  PolygonMesh mesh = asWritten(geometry, textured, known);
+  mesh.creaseAngle = static_cast<float>(geometry.number("creaseAngle", 0) * 180 / M_PI);
   if (!textured) {
-    for (Corner& corner : mesh->corners) corner.uv = none;
+    for (Corner& corner : mesh.corners) corner.uv = none;
   }
   if (!geometry.flag("ccw", true)) {
-    std::reverse(mesh->corners.begin(), mesh->corners.end());
-    std::reverse(mesh->faces.begin(), mesh->faces.end());
+    std::reverse(mesh.corners.begin(), mesh.corners.end());
+    std::reverse(mesh.faces.begin(), mesh.faces.end());
   }
   return mesh;
 }

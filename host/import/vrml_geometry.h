@@ -1,6 +1,7 @@
 // VRML97's geometry nodes as polygons (ISO/IEC 14772-1, clause 6).
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "import/polygon_mesh.h"
@@ -13,8 +14,14 @@ Vector3 vectorOf(const Node& node, std::string_view field, const Vector3& otherw
 Vector2 pairOf(const Node& node, std::string_view field, Vector2 otherwise = {});
 Transform rotationOf(const Node& node, std::string_view field);
 
-/// Counter-clockwise, with texture coordinates if `textured`, whose v runs upwards. Nothing for lines, points, text
-/// and unknown nodes. Throws BadInput, before building anything, if it would make more than `room` triangles.
-std::optional<PolygonMesh> polygonsOf(const Node& geometry, bool textured, uint64_t room);
+/// How many triangles it would make, without making them. Nothing for lines, points, text and unknown nodes.
+std::optional<uint64_t> triangleCountOf(const Node& geometry);
+
+/// The boxes around the lists of points met so far.
+using PointBounds = std::map<const Value*, Bounds>;
+
+/// For a node that has a triangle count. Counter-clockwise, with texture coordinates if `textured`, whose v runs
+/// upwards.
+PolygonMesh polygonsOf(const Node& geometry, bool textured, PointBounds& known);
 
 }  // namespace midge::host::vrml

@@ -1,19 +1,22 @@
 #include "import/vrml_syntax.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <unordered_map>
 
 #include "import/file_error.h"
 #include "import/limits.h"
+#include "import/text.h"
+#include "import/vrml_names.h"
 
 namespace midge::host::vrml {
 namespace {
 
 /// Nodes and fields that prototypes may make, all files together.
-constexpr size_t kMaxExpansionWork = 4'000'000;
+constexpr size_t kMaxExpansionWork = 2'000'000;
+/// A name is copied for each use of its node.
+constexpr size_t kLongestName = 500;
 
 bool isBlank(char c) { return static_cast<unsigned char>(c) <= ' ' || c == ','; }
 bool isPunctuation(char c) { return c == '{' || c == '}' || c == '[' || c == ']'; }
@@ -33,7 +36,9 @@ class Parser {
   void run() {
     scopes_.emplace_back();
     while (peek() != '\0') statement(file_.roots);
-    file_.prototypes = scopes_.back().prototypes;
+    const auto& declared = scopes_.back().prototypes;
+    file_.prototypes.insert(declared.begin(), declared.end());
+    if (!declared.empty()) file_.prototypes.emplace("", declared.front().second);
   }
 
  private:
@@ -44,9 +49,7 @@ class Parser {
   };
 
   [[noreturn]] void fail(const std::string& cause) const {
-    const std::string_view before = text_.substr(0, at_);
-    throw FileError(file_.path,
-                    "line " + std::to_string(1 + std::count(before.begin(), before.end(), '\n')) + ": " + cause);
+    throw FileError(file_.path, linePrefix(text_, at_) + cause);
   }
   [[noreturn]] void expected(const std::string& what) {
     if (peek() == '\0') throw FileError(file_.path, "is truncated: it ends where " + what + " should be");
@@ -92,17 +95,20 @@ class Parser {
     return true;
   }
 
+  /// For the words that stand for values. The other keywords may be a prototype's name in another case.
+  bool acceptInAnyCase(std::string_view lowerKeyword) {
+    const std::string_view next = nextWord();
+    return next.size() == lowerKeyword.size() && lowerCase(next) == lowerKeyword && accept(next);
+  }
+
   double number() {
     const std::string_view spelling = word("a number");
-    const char* start = spelling.data() + (spelling[0] == '+' ? 1 : 0);
-    const char* end = spelling.data() + spelling.size();
-    const bool hexadecimal = end - start > 2 && start[0] == '0' && (start[1] == 'x' || start[1] == 'X');
-    double value = 0;
-    const auto [stop, error] = hexadecimal ? std::from_chars(start + 2, end, value, std::chars_format::hex)
-                                           : std::from_chars(start, end, value);
-    if (error == std::errc() && stop == end && std::abs(value) <= std::numeric_limits<float>::max()) return value;
+    const bool hexadecimal = startsWith(spelling, "0x") || startsWith(spelling, "0X");
+    const std::optional<double> value =
+        hexadecimal ? parseNumber<double>(spelling.substr(2), std::chars_format::hex) : parseNumber<double>(spelling);
+    if (value && std::abs(*value) <= std::numeric_limits<float>::max()) return *value;
     if (at_ == text_.size()) expected("a number");
-    fail("'" + std::string(spelling.substr(0, 40)) + "' is not a finite number");
+    fail(inQuotes(spelling) + " is not a finite number");
   }
 
   /// Only \" and \\ are escapes, so Windows paths keep their backslashes.
@@ -121,11 +127,11 @@ class Parser {
       value.numbers.push_back(number());
     } else if (peek() == '"') {
       value.strings.push_back(string());
-    } else if (accept("TRUE")) {
+    } else if (acceptInAnyCase("true")) {
       value.numbers.push_back(1);
-    } else if (accept("FALSE")) {
+    } else if (acceptInAnyCase("false")) {
       value.numbers.push_back(0);
-    } else if (!accept("NULL")) {
+    } else if (!acceptInAnyCase("null")) {
       statement(value.nodes);
     }
   }
@@ -141,6 +147,7 @@ class Parser {
       item(result);
       while (startsNumber(peek())) item(result);
     }
+    result.holdsUnbound = anyUnbound(result.nodes);
     return &result;
   }
 
@@ -220,17 +227,20 @@ class Parser {
       if (found != scopes_.back().nodes.end()) return found->second;
       if (openScripts_ > 0) return nullptr;  // Scripts may name themselves and their ancestors.
       if (at_ == text_.size()) expected("the rest of a node's name");
-      fail("USE " + std::string(name) + " comes before that node is complete");
+      fail("USE " + inQuotes(name) + " comes before that node is complete");
     }
     // Pasting one file into another can leave a node with several names.
     std::vector<std::string_view> names;
     while (accept("DEF")) names.push_back(word("a node's name"));
     const std::string_view name = names.empty() ? "" : names.front();
+    limits::check(name.size(), kLongestName, "bytes in a node's name");
     const std::string_view type = word("a node");
-    require('{');
+    if (!accept('{')) expected("'{' after " + inQuotes(type) + ", unless that is a keyword in the wrong case");
     Node& result = store_.nodes.emplace_back(Node{type, name, &file_.path, {}, nullptr, false});
     if (const auto found = prototypes_.find(type); found != prototypes_.end() && !found->second.empty()) {
       result.prototype = found->second.back();
+    } else {
+      result.type = standardType(type).value_or(type);
     }
     body(result);
     const Node* complete = result.unbound ? &result : expanded(result);
@@ -242,6 +252,7 @@ class Parser {
     descend();
     const bool isScript = target.type == "Script";
     openScripts_ += isScript ? 1 : 0;
+    const bool isStandard = target.prototype == nullptr && standardType(target.type);
     std::vector<const Node*> strays;
     while (!accept('}')) {
       if (declaration() || (isScript && interfaceItem(target.fields, true))) continue;
@@ -251,22 +262,26 @@ class Parser {
         at_ = start;
         statement(strays);
       } else {
-        target.fields[field] = value();
+        const std::optional<std::string_view> known = isStandard ? standardField(field) : field;
+        const Value* given = target.fields[known.value_or(field)] = value();
+        // IS may tie it to an event.
+        if (!known && given->is.empty()) store_.leftOut.add(std::string(target.type) + "." + std::string(field));
       }
     }
     // Hand-written files leave out the word `children`, as VRML 1.0 did.
     if (!strays.empty()) {
       Value& children = store_.values.emplace_back(target["children"]);
       children.nodes.insert(children.nodes.end(), strays.begin(), strays.end());
+      children.holdsUnbound = anyUnbound(children.nodes);
       target.fields["children"] = &children;
     }
-    for (const auto& [field, given] : target.fields) target.unbound |= !given->is.empty() || holdsUnbound(*given);
+    for (const auto& [field, given] : target.fields) target.unbound |= !given->is.empty() || given->holdsUnbound;
     openScripts_ -= isScript ? 1 : 0;
     --depth_;
   }
 
-  static bool holdsUnbound(const Value& given) {
-    return std::any_of(given.nodes.begin(), given.nodes.end(), [](const Node* child) { return child->unbound; });
+  static bool anyUnbound(const std::vector<const Node*>& nodes) {
+    return std::any_of(nodes.begin(), nodes.end(), [](const Node* child) { return child->unbound; });
   }
   void spend(size_t work) {
     store_.expansionWork += work;
@@ -306,12 +321,13 @@ class Parser {
       const auto found = instance.arguments.find(pattern.is);
       return found != instance.arguments.end() ? found->second : nullptr;
     }
-    if (!holdsUnbound(pattern)) return &pattern;
+    if (!pattern.holdsUnbound) return &pattern;
     spend(pattern.nodes.size());
     Value& copy = store_.values.emplace_back();
     for (const Node* child : pattern.nodes) {
       if (const Node* actual = bound(*child, instance)) copy.nodes.push_back(actual);
     }
+    copy.holdsUnbound = anyUnbound(copy.nodes);
     return &copy;
   }
 

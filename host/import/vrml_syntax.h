@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "import/left_out.h"
+
 namespace midge::host::vrml {
 
 struct Node;
@@ -18,7 +20,8 @@ struct Value {
   std::vector<double> numbers;
   std::vector<std::string> strings;
   std::vector<const Node*> nodes;
-  std::string_view is;  ///< In a prototype's body, the field of the prototype that supplies this one.
+  std::string_view is;        ///< In a prototype's body, the field of the prototype that supplies this one.
+  bool holdsUnbound = false;  ///< One of its nodes is unbound.
 };
 
 using Fields = std::map<std::string_view, const Value*>;
@@ -47,11 +50,13 @@ struct File {
   std::filesystem::path path;
   std::string text;
   std::vector<const Node*> roots;
-  std::vector<std::pair<std::string_view, const Prototype*>> prototypes;  ///< Those at the top level, in order.
+  /// Those at the top level. The first is also under no name.
+  std::map<std::string_view, const Prototype*> prototypes;
 };
 
 /// Owns what the parser makes, for a file and all that it refers to.
 struct Store {
+  LeftOut leftOut;
   std::deque<Node> nodes;
   std::deque<Value> values;
   std::deque<Prototype> prototypes;

@@ -1,11 +1,13 @@
 #include "scene/input.h"
 
+#include <map>
+
 #include "import/limits.h"
-#include "import/text_reader.h"
-#include "pack/adjust.h"
+#include "import/text.h"
 #include "pack/pack.h"
 #include "pack/unpack.h"
 #include "scene/placement_list.h"
+#include "scene/scene_models.h"
 
 namespace midge::host {
 namespace {
@@ -32,29 +34,25 @@ std::vector<Occurrence> absorb(Model model, Model& whole) {
   return std::move(model.occurrences);
 }
 
-/// The pose is the device's, so it goes through the packer, with the textures kept as they are.
-Model posed(Model model, const Moment& moment) {
-  PackOptions options;
-  options.bakePaletteImages = false;
-  options.textures.maxSide = 4096;
-  const std::string unit = model.declaredUnit;
-  PackedModel packed = packModel(std::move(model), options);
-  model = posedModel(assetWords(packed.asset), moment);
-  model.declaredUnit = unit;
-  model.warnings = std::move(packed.report.warnings);
-  return model;
-}
-
 Model assemble(const SceneFile& scene, const ImportOptions& options) {
   Model whole;
   if (!scene.bakedLight.empty()) whole.warnings.emplace_back(kBakedLightLeftOut);
-  std::vector<std::vector<Occurrence>> parts(scene.meshes.size());
+  std::vector<SceneMesh> used;
+  std::map<uint32_t, std::vector<Occurrence>> parts;
+  for (const SceneObject& object : scene.objects) {
+    if (parts.try_emplace(object.mesh).second) used.push_back(scene.meshes[object.mesh]);
+  }
+  SceneModels models(used, options);
+  uint64_t count = 0;
   for (const SceneObject& object : scene.objects) {
     std::vector<Occurrence>& occurrences = parts[object.mesh];
-    if (occurrences.empty()) occurrences = absorb(loadSceneMesh(scene.meshes[object.mesh], options), whole);
-    limits::check(whole.occurrences.size() + occurrences.size(), limits::occurrences, "placed parts");
+    if (occurrences.empty()) occurrences = absorb(models.take(scene.meshes[object.mesh]), whole);
+    limits::check(count += occurrences.size(), limits::occurrences, "placed parts");
+  }
+  whole.occurrences.reserve(count);
+  for (const SceneObject& object : scene.objects) {
     const Transform transform = object.transform();
-    for (const Occurrence& part : occurrences) {
+    for (const Occurrence& part : parts[object.mesh]) {
       whole.occurrences.push_back({part.name, part.shape, transform * part.transform, object.color * part.tint});
     }
   }
@@ -68,6 +66,19 @@ InputKind inputKind(const std::filesystem::path& file) {
   if (extension == ".midge") return InputKind::kAsset;
   if (extension == ".json") return InputKind::kScene;
   return extension == ".csv" || extension == ".tsv" ? InputKind::kPlacementList : InputKind::kModel;
+}
+
+// The pose is the device's, so it goes through the packer, with the textures kept as they are.
+Model posed(Model model, const Moment& moment) {
+  PackOptions options;
+  options.bakePaletteImages = false;
+  options.textures.maxSide = 4096;
+  const std::string unit = model.declaredUnit;
+  PackedModel packed = packModel(std::move(model), options);
+  model = posedModel(assetWords(packed.asset), moment);
+  model.declaredUnit = unit;
+  model.warnings = std::move(packed.report.warnings);
+  return model;
 }
 
 Model loadInput(const std::filesystem::path& file, const ImportOptions& options, const Moment& frozenAt) {
@@ -87,25 +98,6 @@ Model loadPlacementList(const std::filesystem::path& list, const std::filesystem
   std::vector<std::string> warnings;
   Model model = blamingFile(list, [&] { return assemble(readPlacementList(list, defaultModel, warnings), options); });
   moveToEnd(warnings, model.warnings);
-  return model;
-}
-
-Model loadSceneMesh(const SceneMesh& mesh, const ImportOptions& options) {
-  const InputKind kind = inputKind(mesh.file);
-  if (kind == InputKind::kScene || kind == InputKind::kPlacementList) {
-    throw FileError(mesh.file, "a scene or a list can place models and .midge files, but not another scene or list");
-  }
-  Model model = loadInput(mesh.file, options, mesh.moment);
-  Adjustments adjustments;
-  adjustments.texture = mesh.texture;
-  adjustments.shading = mesh.shading;
-  blamingFile(mesh.file, [&] {
-    adjust(model, adjustments);
-    applyMaterials(mesh.materials, model);
-  });
-  for (Material& material : model.materials)
-    material.finish.flags |= mesh.singleColorLighting ? MaterialRecord::kSingleColor : 0;
-  for (std::string& warning : model.warnings) warning.insert(0, mesh.file.filename().string() + ": ");
   return model;
 }
 

@@ -20,7 +20,7 @@ Model loadInput(const std::filesystem::path& file, const ImportOptions& options 
 Model loadPlacementList(const std::filesystem::path& list, const std::filesystem::path& defaultModel,
                         const ImportOptions& options = {});
 
-/// A scene's mesh with its texture and shading. Each of its warnings names its file.
-Model loadSceneMesh(const SceneMesh& mesh, const ImportOptions& options = {});
+/// An animated model frozen at a moment.
+Model posed(Model model, const Moment& moment);
 
 }  // namespace midge::host

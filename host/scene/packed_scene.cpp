@@ -7,20 +7,20 @@
 #include "pack/unpack.h"
 #include "scene/baked_scene.h"
 #include "scene/framing.h"
-#include "scene/input.h"
+#include "scene/scene_models.h"
 
 namespace midge::host {
 namespace {
 
 /// Adds a scene's mesh to the asset, and gives the asset's meshes that together show it: nearly always one.
-std::vector<uint32_t> addMesh(const SceneMesh& source, PackedScene& scene) {
+std::vector<uint32_t> addMesh(const SceneMesh& source, Model loaded, PackedScene& scene) {
   PackOptions options;
   options.layout.keepInstances = false;
   options.layout.keepUnusedUVs = false;
   options.layout.keep = Keep::kDefaultPose;
   options.detailLevels = source.detailLevels;
   options.textures.mipLevels = source.mipLevels;
-  PackedModel model = blamingFile(source.file, [&] { return packModel(loadSceneMesh(source), options); });
+  PackedModel model = blamingFile(source.file, [&] { return packModel(std::move(loaded), options); });
   scene.warnings.insert(scene.warnings.end(), model.report.warnings.begin(), model.report.warnings.end());
 
   std::vector<uint32_t> meshes;
@@ -81,7 +81,10 @@ PackedScene packMeshes(const SceneFile& file) {
   PackedScene scene{file, {}, {}, {}};
   std::vector<std::vector<uint32_t>> meshes;
   meshes.reserve(file.meshes.size());
-  for (const SceneMesh& mesh : file.meshes) meshes.push_back(addMesh(mesh, scene));
+  SceneModels models(file.meshes);
+  for (const SceneMesh& mesh : file.meshes) {
+    meshes.push_back(addMesh(mesh, blamingFile(file.path, [&] { return models.take(mesh); }), scene));
+  }
 
   for (SceneObject object : file.objects) {
     for (const uint32_t mesh : meshes[object.mesh]) {

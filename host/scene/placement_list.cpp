@@ -1,193 +1,200 @@
 #include "scene/placement_list.h"
 
-#include <csv.h>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
-#include <memory>
 
+#include "import/colors.h"
 #include "import/files.h"
 #include "import/limits.h"
-#include "import/text_reader.h"
+#include "import/side_files.h"
+#include "import/text.h"
+#include "scene/csv_rows.h"
 
 namespace midge::host {
 namespace {
 
-using Row = std::vector<std::string>;
+using Row = CsvRows::Row;
 
-/// Splits text into rows of trimmed cells, blank rows included.
-class RowReader {
- public:
-  RowReader(std::string_view text, char separator) {
-    csv_parser parser{};
-    csv_init(&parser, CSV_REPALL_NL);
-    const std::unique_ptr<csv_parser, decltype(&csv_free)> owner(&parser, csv_free);
-    csv_set_delim(&parser, separator);
-    csv_parse(&parser, text.data(), text.size(), onCell, onRowEnd, this);
-    csv_fini(&parser, onCell, onRowEnd, this);
-  }
+enum Column : uint8_t { kModel, kX, kY, kZ, kPitch, kYaw, kRoll, kScale, kColor, kColumnCount };
+constexpr std::array<const char*, kColumnCount> kHeadings{"model", "x",    "y",     "z",    "pitch",
+                                                          "yaw",   "roll", "scale", "color"};
 
-  std::vector<Row> rows{1};
-
- private:
-  static void onCell(void* cell, size_t size, void* self) {
-    static_cast<RowReader*>(self)->rows.back().emplace_back(trimmed({static_cast<const char*>(cell), size}));
-  }
-  static void onRowEnd(int ending, void* self) {
-    RowReader& reader = *static_cast<RowReader*>(self);
-    const bool finishesCrLf = ending == '\n' && reader.lastEnding_ == '\r' && reader.rows.back().empty();
-    if (!finishesCrLf) reader.rows.emplace_back();
-    reader.lastEnding_ = ending;
-  }
-
-  int lastEnding_ = 0;
-};
-
-/// The column that a heading stands for, or nothing.
-std::string columnNamed(std::string_view heading) {
-  std::string name = lowerCase(heading);
-  if (name == "file" || name == "mesh" || name == "prop") return "model";
-  if (name == "colour") return "color";
-  for (const char* known : {"model", "x", "y", "z", "pitch", "yaw", "roll", "scale", "color"}) {
-    if (name == known) return name;
-  }
-  return {};
+std::optional<Column> columnNamed(std::string_view heading) {
+  const std::string name(trimmed(folded(heading)));
+  if (name == "file" || name == "mesh" || name == "prop") return kModel;
+  if (name == "colour") return kColor;
+  const auto* found = std::find(kHeadings.begin(), kHeadings.end(), name);
+  return found != kHeadings.end() ? std::optional(static_cast<Column>(found - kHeadings.begin())) : std::nullopt;
 }
 
 bool isHeader(const Row& row) {
-  const auto has = [&](const char* name) {
-    return std::any_of(row.begin(), row.end(), [&](const std::string& cell) { return columnNamed(cell) == name; });
+  const auto has = [&](Column column) {
+    return std::any_of(row.begin(), row.end(), [&](const std::string& cell) { return columnNamed(cell) == column; });
   };
-  return has("x") && has("z");
+  return has(kX) && has(kZ);
 }
+
+/// Skips the titles above it. Null if there is none.
+const Row* headerOf(CsvRows& rows) {
+  const Row* row = rows.next();
+  while (row != nullptr && !isHeader(*row)) row = rows.next();
+  return row;
+}
+
+std::string inRow(const CsvRows& rows, const std::string& cause) {
+  return "row " + std::to_string(rows.rowNumber()) + ": " + cause;
+}
+
+/// The one with which the start of the text has a header.
+char separatorOf(std::string_view text) {
+  std::string fault;
+  size_t faultyRow = 0;
+  size_t faults = 0;
+  const std::string_view separators = ",;\t|";
+  for (const char separator : separators) {
+    CsvRows rows(text.substr(0, 1 << 18), separator);
+    try {
+      if (headerOf(rows) != nullptr) return separator;
+    } catch (const BadInput& error) {
+      ++faults;
+      if (rows.rowNumber() > faultyRow) fault = inRow(rows, error.what());
+      faultyRow = std::max(faultyRow, rows.rowNumber());
+    }
+  }
+  if (faults == separators.size()) throw BadInput(fault);
+  throw BadInput("no row is a header with the columns x and z, such as model,x,y,z,yaw");
+}
+
+/// Holds a file's numbers to one decimal mark.
+class DecimalMark {
+ public:
+  /// Spreadsheets that write decimal commas separate with semicolons. Elsewhere 1,234 could be either.
+  explicit DecimalMark(char separator) : commaIsUsual_(separator == ';') {}
+
+  /// Gives the number with a point. False if the file has had the other mark.
+  bool standardise(std::string& number) {
+    const size_t at = number.find_first_of(",.");
+    if (at == std::string::npos) return true;
+    if (mark_ != 0 && mark_ != number[at]) return false;
+    mark_ = number[at];
+    const size_t first = number.find_first_not_of("+-");
+    const bool couldGroup = number.size() - at == 4 && at > first && at - first <= 3 && number[first] != '0';
+    isSettled_ |= mark_ == '.' || commaIsUsual_ || !couldGroup;
+    number[at] = '.';
+    return true;
+  }
+  /// Whether every comma so far might group thousands.
+  bool isInDoubt() const { return mark_ != 0 && !isSettled_; }
+
+ private:
+  bool commaIsUsual_;
+  bool isSettled_ = false;
+  char mark_ = 0;
+};
 
 class ListReader {
  public:
-  ListReader(const std::filesystem::path& path, const std::filesystem::path& defaultModel)
-      : defaultModel_(defaultModel) {
+  ListReader(const std::filesystem::path& path, std::string_view text, char separator,
+             const std::filesystem::path& defaultModel)
+      : defaultModel_(defaultModel), rows_(text, separator), decimalMark_(separator) {
     scene_.path = path;
   }
 
   SceneFile read(std::vector<std::string>& warnings) {
-    const std::string text = readText(scene_.path);
-    const size_t headerRow = findHeader(text);
-    const std::vector<Row> rows = RowReader(text, separator_).rows;
-    readHeader(rows[headerRow], warnings);
-    for (size_t i = headerRow + 1; i < rows.size(); ++i) {
-      const Row& row = rows[i];
-      if (std::all_of(row.begin(), row.end(), std::mem_fn(&std::string::empty))) continue;
-      try {
-        scene_.objects.push_back(readRow(row));
-        limits::check(scene_.objects.size(), limits::occurrences, "placements");
-      } catch (const BadInput& error) {
-        throw BadInput("row " + std::to_string(i + 1) + ": " + error.what());
+    const Row* header = headerOf(rows_);
+    if (header == nullptr) throw BadInput("its header is too far down");
+    readHeader(*header, warnings);
+    try {
+      while (const Row* row = rows_.next()) {
+        limits::check(scene_.objects.size() + 1, limits::occurrences, "placements");
+        scene_.objects.push_back(readRow(*row));
       }
+    } catch (const BadInput& error) {
+      throw BadInput(inRow(rows_, error.what()));
     }
+    if (decimalMark_.isInDoubt()) throw BadInput(firstDoubt_);
     if (scene_.objects.empty()) throw BadInput("it has no rows below its header");
     return std::move(scene_);
   }
 
  private:
-  /// The header also shows which separator the file has. Rows above it are titles.
-  size_t findHeader(std::string_view text) {
-    for (const char separator : {',', ';', '\t', '|'}) {
-      const std::vector<Row> rows = RowReader(text.substr(0, 1 << 16), separator).rows;
-      const auto header = std::find_if(rows.begin(), rows.end(), isHeader);
-      separator_ = separator;
-      if (header != rows.end()) return header - rows.begin();
-    }
-    throw BadInput("no row is a header with the columns x and z, such as model,x,y,z,yaw");
-  }
-
   void readHeader(const Row& header, std::vector<std::string>& warnings) {
     width_ = header.size();
     for (size_t i = 0; i < header.size(); ++i) {
-      const std::string name = columnNamed(header[i]);
-      if (name.empty()) {
-        if (!header[i].empty()) warnings.push_back("the column " + inQuotes(header[i]) + " was left out");
-      } else if (!columns_.try_emplace(name, i).second) {
-        throw BadInput("two columns give the " + name);
-      }
+      const std::optional<Column> column = columnNamed(header[i]);
+      if (column && places_[*column]) throw BadInput(std::string("two columns give the ") + kHeadings[*column]);
+      if (column) places_[*column] = i;
+      if (!column && !header[i].empty()) warnings.push_back("the column " + inQuotes(header[i]) + " was left out");
     }
-    if (columns_.count("model") == 0 && defaultModel_.empty()) {
+    if (!places_[kModel] && defaultModel_.empty()) {
       throw BadInput("it has no model column; add one, or convert the model with --placements and this list");
     }
   }
 
-  std::string_view cell(const Row& row, const std::string& column) const {
-    const auto at = columns_.find(column);
-    if (at == columns_.end()) return {};
-    if (at->second >= row.size()) throw BadInput("it ends before the column " + column);
-    return row[at->second];
+  std::string_view cell(const Row& row, Column column) const {
+    const std::optional<size_t>& place = places_[column];
+    if (!place) return {};
+    if (*place >= row.size()) throw BadInput(std::string("it ends before the column ") + kHeadings[column]);
+    return row[*place];
   }
 
-  float number(const Row& row, const std::string& column, std::optional<float> ifEmpty) {
+  float number(const Row& row, Column column, std::optional<float> ifEmpty) {
     const std::string_view written = cell(row, column);
     if (written.empty() && ifEmpty) return *ifEmpty;
+    const auto cause = [&](const char* why) { return kHeadings[column] + (" is " + inQuotes(written)) + why; };
+    constexpr const char* kAmbiguous = ", which is ambiguous; use one decimal mark and no grouping";
     std::string text(written);
-    const size_t mark = text.find_first_of(",.");
-    if (mark != std::string::npos) {
-      // Spreadsheets that write decimal commas separate with semicolons. Elsewhere 1,234 could be either.
-      const bool couldGroup = text[mark] == ',' && text.size() - mark == 4 && separator_ != ';' && decimalMark_ == 0;
-      if (couldGroup || (decimalMark_ != 0 && text[mark] != decimalMark_)) {
-        throw BadInput(column + " is " + inQuotes(written) +
-                       ", which is ambiguous; use one decimal mark and no grouping");
-      }
-      decimalMark_ = text[mark];
-      text[mark] = '.';
-    }
+    if (!decimalMark_.standardise(text)) throw BadInput(cause(kAmbiguous));
+    if (decimalMark_.isInDoubt() && firstDoubt_.empty()) firstDoubt_ = inRow(rows_, cause(kAmbiguous));
     const std::optional<double> value = parseNumber<double>(text);
-    if (!value || !(std::abs(*value) < 1e9)) {
-      throw BadInput(column + " is " + inQuotes(written) + ", not a number between -1e9 and 1e9");
-    }
+    if (!value || !(std::abs(*value) < 1e9)) throw BadInput(cause(", not a number between -1e9 and 1e9"));
     return static_cast<float>(*value);
   }
 
   static Color colorOf(std::string_view written) {
-    const std::string_view hex = written.substr(startsWith(written, "#") ? 1 : 0);
-    uint32_t rgb = 0;
-    if (hex.size() != 6 || std::from_chars(hex.data(), hex.data() + 6, rgb, 16).ptr != hex.data() + 6) {
-      throw BadInput("color is " + inQuotes(written) + ", not of the form #40a030");
-    }
-    return Color::rgb(rgb >> 16, rgb >> 8 & 255, rgb & 255);
+    const std::optional<Color> color = colorFromHex(written.substr(startsWith(written, "#") ? 1 : 0));
+    if (!color) throw BadInput("color is " + inQuotes(written) + ", not of the form #40a030");
+    return *color;
   }
 
-  uint32_t meshFor(const std::string& name) {
-    const auto [mesh, isNew] = meshes_.try_emplace(name, 0);
-    if (!isNew) return mesh->second;
+  uint32_t meshFor(std::string_view name) {
+    if (const auto known = meshes_.find(name); known != meshes_.end()) return known->second;
+    limits::check(meshes_.size() + 1, limits::sceneMeshes, "different models");
     const auto file = name.empty() ? std::optional(defaultModel_) : findSideFile(scene_.path, name);
     if (!file) throw BadInput("there is no file " + inQuotes(name, 200));
     if (file->empty()) throw BadInput("it names no model");
     const auto [known, isNewFile] = files_.try_emplace(*file, files_.size());
     if (isNewFile) scene_.meshes.emplace_back().file = *file;
-    return mesh->second = known->second;
+    return meshes_[std::string(name)] = known->second;
   }
 
   SceneObject readRow(const Row& row) {
     if (row.size() > width_ && !std::all_of(row.begin() + width_, row.end(), std::mem_fn(&std::string::empty))) {
-      throw BadInput("it has more cells than the header");
+      throw BadInput("it has more cells than the header; between commas, a decimal comma needs quotes");
     }
     SceneObject object;
-    object.mesh = meshFor(std::string(cell(row, "model")));
-    object.position = Vector3{number(row, "x", {}), number(row, "y", 0), number(row, "z", {})};
-    object.pitch = number(row, "pitch", 0);
-    object.yaw = number(row, "yaw", 0);
-    object.roll = number(row, "roll", 0);
-    object.scale = object.scale * number(row, "scale", 1);
+    object.mesh = meshFor(cell(row, kModel));
+    object.position = Vector3{number(row, kX, {}), number(row, kY, 0), number(row, kZ, {})};
+    object.pitch = number(row, kPitch, 0);
+    object.yaw = number(row, kYaw, 0);
+    object.roll = number(row, kRoll, 0);
+    object.scale = object.scale * number(row, kScale, 1);
     if (object.scale.x == 0) throw BadInput("a scale cannot be zero");
-    if (!cell(row, "color").empty()) object.color = colorOf(cell(row, "color"));
+    if (!cell(row, kColor).empty()) object.color = colorOf(cell(row, kColor));
     return object;
   }
 
   const std::filesystem::path& defaultModel_;
+  CsvRows rows_;
+  DecimalMark decimalMark_;
+  std::string firstDoubt_;
   SceneFile scene_;
-  char separator_ = ',';
-  char decimalMark_ = 0;  ///< As the numbers so far have it.
   size_t width_ = 0;
-  std::map<std::string, size_t> columns_;
-  std::map<std::string, uint32_t> meshes_;
+  std::array<std::optional<size_t>, kColumnCount> places_;
+  std::map<std::string, uint32_t, std::less<>> meshes_;
   std::map<std::filesystem::path, uint32_t> files_;
 };
 
@@ -195,7 +202,11 @@ class ListReader {
 
 SceneFile readPlacementList(const std::filesystem::path& path, const std::filesystem::path& defaultModel,
                             std::vector<std::string>& warnings) {
-  return blamingFile(path, [&] { return ListReader(path, defaultModel).read(warnings); });
+  const FolderMemory folders;
+  return blamingFile(path, [&] {
+    const std::string text = readPlainText(path, limits::sceneBytes);
+    return ListReader(path, text, separatorOf(text), defaultModel).read(warnings);
+  });
 }
 
 }  // namespace midge::host

@@ -1,5 +1,7 @@
 #include "scene/scene_extras.h"
 
+#include <map>
+
 #include "import/image.h"
 #include "pack/texture_packer.h"
 #include "scene/scene_materials.h"
@@ -21,19 +23,37 @@ uint8_t opacityOf(const Value& source) {
   return value ? static_cast<uint8_t>(std::lround(value->number(0, 1) * 255)) : 255;
 }
 
-std::shared_ptr<const SharedTexture> textureOf(const Image& image) {
-  bool isOpaque = true;
-  for (size_t i = 3; i < image.rgba.size(); i += 4) isOpaque &= image.rgba[i] == 255;
-  return std::make_shared<SharedTexture>(isOpaque ? packTexture(image, std::nullopt, {})
-                                                  : packTranslucentTexture(image, {}));
-}
+/// Packs each image once, however many entries show it.
+class Pictures {
+ public:
+  struct Picture {
+    std::shared_ptr<const SharedTexture> texture;
+    Rect size;  ///< Of the image, which may be larger.
+  };
 
-SceneExtras::Billboards readBillboards(const Value& source, const std::filesystem::path& scene) {
+  explicit Pictures(const std::filesystem::path& scene) : scene_(scene) {}
+
+  const Picture& named(const Value& name) {
+    const auto [entry, isNew] = pictures_.try_emplace(name.file(scene_));
+    if (!isNew) return entry->second;
+    const Image image = loadImage(entry->first);
+    bool isOpaque = true;
+    for (size_t i = 3; i < image.rgba.size(); i += 4) isOpaque &= image.rgba[i] == 255;
+    PackedTexture packed = isOpaque ? packTexture(image, std::nullopt, {}) : packTranslucentTexture(image, {});
+    return entry->second = {std::make_shared<SharedTexture>(std::move(packed)), {0, 0, image.width, image.height}};
+  }
+
+ private:
+  const std::filesystem::path& scene_;
+  std::map<std::filesystem::path, Picture> pictures_;
+};
+
+SceneExtras::Billboards readBillboards(const Value& source, Pictures& pictures) {
   source.allowKeys({"texture", "blend", "facing", "frames", "aspect", "items"});
   SceneExtras::Billboards billboards;
   BillboardLook look;
   if (const auto value = source.find("texture")) {
-    billboards.texture = textureOf(loadImage(value->file(scene)));
+    billboards.texture = pictures.named(*value).texture;
     look.texture = &billboards.texture->view;
   }
   if (const auto value = source.find("blend")) look.blend = readBlend(*value);
@@ -90,12 +110,10 @@ SceneExtras::Text readText(const Value& source) {
   return text;
 }
 
-SceneExtras::Sprite readSprite(const Value& source, const std::filesystem::path& scene) {
+SceneExtras::Sprite readSprite(const Value& source, Pictures& pictures) {
   source.allowKeys({"sprite", "at", "size", "color", "opacity", "blend"});
-  const Image image = loadImage(source.required("sprite").file(scene));
-  SceneExtras::Sprite sprite{textureOf(image),
-                             areaOf(source, Rect{0, 0, image.width, image.height}),
-                             {{}, colorOf(source), opacityOf(source)}};
+  const Pictures::Picture& picture = pictures.named(source.required("sprite"));
+  SceneExtras::Sprite sprite{picture.texture, areaOf(source, picture.size), {{}, colorOf(source), opacityOf(source)}};
   if (const auto value = source.find("blend")) sprite.style.blend = readBlend(*value);
   return sprite;
 }
@@ -111,15 +129,16 @@ SceneExtras::Rectangle readRectangle(const Value& source) {
 
 SceneExtras readExtras(const Value& root, const std::filesystem::path& scene) {
   SceneExtras extras;
+  Pictures pictures(scene);
   for (const Value& value : root.listAt("billboards", kMaxEntries))
-    extras.billboards.push_back(readBillboards(value, scene));
+    extras.billboards.push_back(readBillboards(value, pictures));
   for (const Value& value : root.listAt("lines", kMaxEntries)) extras.lines.push_back(readMarks(value, 2));
   for (const Value& value : root.listAt("points", kMaxEntries)) extras.points.push_back(readMarks(value, 1));
   for (const Value& value : root.listAt("overlay", kMaxEntries)) {
     if (value.find("text")) {
       extras.overlay.emplace_back(readText(value));
     } else if (value.find("sprite")) {
-      extras.overlay.emplace_back(readSprite(value, scene));
+      extras.overlay.emplace_back(readSprite(value, pictures));
     } else {
       extras.overlay.emplace_back(readRectangle(value));
     }

@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "import/files.h"
 #include "import/limits.h"
-#include "import/text_reader.h"
+#include "import/named.h"
 #include "midge/render/renderer.h"
 #include "pack/pack.h"
+#include "scene/scene_json.h"
 #include "scene/scene_value.h"
 
 namespace midge::host {
@@ -75,14 +75,14 @@ SceneMesh readMesh(const Value& source, const std::filesystem::path& scene, cons
   return mesh;
 }
 
-SceneObject readObject(const Value& source, const std::map<std::string, uint32_t>& meshes) {
+SceneObject readObject(const Value& source, const Named<uint32_t>& meshes) {
   source.allowKeys({"mesh", "position", "pitch", "yaw", "roll", "spin", "scale", "color", "clip", "time", "castShadows",
                     "blobShadow", "emissive", "material"});
   SceneObject object;
   const Value name = source.required("mesh");
-  const auto mesh = meshes.find(name.text());
-  if (mesh == meshes.end()) name.fail("no mesh is named " + inQuotes(name.text()));
-  object.mesh = mesh->second;
+  const uint32_t* mesh = meshes.find(name.text());
+  if (mesh == nullptr) name.fail("no mesh is named " + inQuotes(name.text()));
+  object.mesh = *mesh;
   if (const auto value = source.find("position")) object.position = value->vector();
   for (const auto& [key, angle] : {std::pair{"pitch", &object.pitch}, {"yaw", &object.yaw}, {"roll", &object.roll}}) {
     if (const auto value = source.find(key)) *angle = value->number(-1e6, 1e6);
@@ -114,6 +114,8 @@ uint32_t variantOf(const Value& object, uint32_t mesh, const SceneMaterials& mat
   for (const auto& [replaced, chosen] : choice) names[replaced] = chosen.name;
   const auto [at, isNew] = variants.try_emplace({mesh, moment.clip, moment.seconds, names}, scene.meshes.size());
   if (isNew) {
+    limits::check(scene.meshes.size() + 1, limits::sceneMeshes,
+                  "meshes, with one for each pose and choice of material,");
     SceneMesh& variant = scene.meshes.emplace_back(SceneMesh(scene.meshes[mesh]));
     variant.moment = moment;
     variant.materials = choice;
@@ -159,10 +161,10 @@ void readScene(const Value& root, SceneFile& scene) {
   if (const auto value = root.find("detailError")) scene.detailError = value->number(0, RendererConfig::kMaxSide);
   scene.effects = readEffects(root, scene.path, scene.background);
 
-  std::map<std::string, uint32_t> names;
-  for (const Value& value : root.required("meshes").list(limits::occurrences)) {
+  Named<uint32_t> names;
+  for (const Value& value : root.required("meshes").list(limits::sceneMeshes)) {
     const SceneMesh& mesh = scene.meshes.emplace_back(readMesh(value, scene.path, materials));
-    if (!names.try_emplace(mesh.name, names.size()).second)
+    if (!names.add(mesh.name, static_cast<uint32_t>(scene.meshes.size() - 1)))
       value.fail("an earlier mesh is named " + inQuotes(mesh.name));
   }
   if (const auto objects = root.find("objects")) {
@@ -184,39 +186,7 @@ void readScene(const Value& root, SceneFile& scene) {
   }
 }
 
-nlohmann::json parse(const std::string& text) {
-  try {
-    return nlohmann::json::parse(text, nullptr, true, true);
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view cause = error.what();
-    throw BadInput("not JSON:" + std::string(cause.substr(cause.find(']') + 1, 200)));
-  }
-}
-
-/// Rewrites each string that names a file beside the scene, so that it does from `folder`.
-void movePaths(nlohmann::json& json, const std::filesystem::path& scene, const std::filesystem::path& folder) {
-  for (const auto& [key, value] : json.items()) {
-    if (value.is_structured()) movePaths(value, scene, folder);
-    if (!value.is_string() || key == "name" || key == "mesh" || key == "clip" || key == "text" || key == "material")
-      continue;
-    const auto file = findSideFile(scene, value.get<std::string>());
-    if (!file || !file->has_extension()) continue;
-    // Only the folder is resolved, as a link's own name may be the mesh's.
-    const std::filesystem::path way =
-        std::filesystem::proximate(std::filesystem::absolute(*file).parent_path(), std::filesystem::absolute(folder));
-    value = (way / file->filename()).lexically_normal().generic_string();
-  }
-}
-
 }  // namespace
-
-std::string withBakedLight(const std::filesystem::path& path, const std::filesystem::path& folder,
-                           const std::string& file, const std::string& fingerprint) {
-  nlohmann::json json = parse(readText(path));
-  movePaths(json, path, folder);
-  json["bakedLight"] = {{"file", file}, {"fingerprint", fingerprint}};
-  return json.dump(1) + "\n";
-}
 
 std::optional<Shading> shadingNamed(std::string_view name) {
   const std::string lower = lowerCase(name);
@@ -243,7 +213,8 @@ void SceneObject::pose(MeshInstance& instance) const {
 SceneFile readSceneFile(const std::filesystem::path& path) {
   SceneFile scene;
   scene.path = path;
-  blamingFile(path, [&] { readScene(Value(parse(readText(path)), ""), scene); });
+  const FolderMemory folders;
+  blamingFile(path, [&] { readScene(Value(readSceneJson(path), ""), scene); });
   return scene;
 }
 

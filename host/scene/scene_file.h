@@ -73,8 +73,4 @@ std::optional<Shading> shadingNamed(std::string_view name);
 /// Throws FileError, naming the key at fault.
 SceneFile readSceneFile(const std::filesystem::path& path);
 
-/// The text of a sound scene file as it should be in another folder, and with this `bakedLight`.
-std::string withBakedLight(const std::filesystem::path& path, const std::filesystem::path& folder,
-                           const std::string& file, const std::string& fingerprint);
-
 }  // namespace midge::host

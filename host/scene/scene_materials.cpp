@@ -1,5 +1,6 @@
 #include "scene/scene_materials.h"
 
+#include <numeric>
 #include <utility>
 
 #include "import/image.h"
@@ -85,6 +86,22 @@ void apply(const SceneMaterial& source, const Material& material, Surface& surfa
   surface = std::move(alone.surfaces[0]);
 }
 
+/// The numbers of the model's materials that have each name.
+Named<std::vector<size_t>> materialsByName(const Model& model) {
+  std::map<std::string, std::vector<size_t>> numbers;
+  for (size_t i = 0; i < model.materials.size(); ++i) numbers[model.materials[i].name].push_back(i);
+  Named<std::vector<size_t>> named;
+  for (auto& [name, all] : numbers) named.add(name, std::move(all));
+  return named;
+}
+
+[[noreturn]] void failUnknown(const std::string& name, const Model& model) {
+  std::string names;
+  for (size_t i = 0; i < std::min<size_t>(model.materials.size(), 20); ++i)
+    names += (i == 0 ? "" : ", ") + inQuotes(model.materials[i].name);
+  throw BadInput("it has no material named " + inQuotes(name) + ", but " + names);
+}
+
 }  // namespace
 
 Shading readShading(const Value& source) {
@@ -99,17 +116,16 @@ SceneMaterials readMaterials(const Value& root, const std::filesystem::path& sce
   SceneMaterials materials;
   for (const Value& value : root.listAt("materials", kMaxMaterials)) {
     const SceneMaterial material = readMaterial(value, scene);
-    if (!materials.try_emplace(material.name, material).second)
-      value.fail("an earlier material is named " + inQuotes(material.name));
+    if (!materials.add(material.name, material)) value.fail("an earlier material is named " + inQuotes(material.name));
   }
   return materials;
 }
 
 MaterialChoice readMaterialChoice(const Value& source, const SceneMaterials& materials) {
   const auto named = [&materials](const Value& name) {
-    const auto found = materials.find(name.text());
-    if (found == materials.end()) name.fail("no material is named " + inQuotes(name.text()));
-    return found->second;
+    const SceneMaterial* found = materials.find(name.text());
+    if (found == nullptr) name.fail("no material is named " + inQuotes(name.text()));
+    return *found;
   };
   if (!source.isObject()) return {{std::nullopt, named(source)}};
   MaterialChoice choice;
@@ -118,22 +134,25 @@ MaterialChoice readMaterialChoice(const Value& source, const SceneMaterials& mat
 }
 
 void applyMaterials(const MaterialChoice& choice, Model& model) {
+  if (choice.empty()) return;
   std::vector<const SceneMaterial*> chosen(model.materials.size());
+  const Named<std::vector<size_t>> named = materialsByName(model);
+  std::vector<size_t> all(chosen.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::map<std::filesystem::path, uint32_t> images;
   for (const auto& [name, source] : choice) {
+    const std::vector<size_t>* replaced = name ? named.find(*name) : &all;
+    if (replaced == nullptr) failUnknown(*name, model);
     std::optional<uint32_t> image;
     if (source.image && !source.image->empty()) {
-      image = static_cast<uint32_t>(model.images.size());
-      model.images.push_back(loadImage(*source.image));
+      const auto [entry, isNew] = images.try_emplace(*source.image, model.images.size());
+      if (isNew) model.images.push_back(loadImage(*source.image));
+      image = entry->second;
     }
-    std::string names;
-    for (size_t i = 0; i < chosen.size(); ++i) {
-      if (i < 20) names += (i == 0 ? "" : ", ") + inQuotes(model.materials[i].name);
-      if (name && name != model.materials[i].name) continue;
+    for (const size_t i : *replaced) {
       chosen[i] = &source;
       apply(source, image, model, model.materials[i]);
     }
-    if (name && std::find(chosen.begin(), chosen.end(), &source) == chosen.end())
-      throw BadInput("it has no material named " + inQuotes(*name) + ", but " + names);
   }
   for (Shape& shape : model.shapes) {
     for (Surface& surface : shape.surfaces) {

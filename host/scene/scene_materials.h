@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "import/model.h"
+#include "import/named.h"
 
 namespace midge::host {
 
@@ -26,7 +27,7 @@ struct SceneMaterial {
   MaterialRecord finish;  ///< But for its blend and opacity.
 };
 
-using SceneMaterials = std::map<std::string, SceneMaterial>;
+using SceneMaterials = Named<SceneMaterial>;
 /// By the name of the model's material that each replaces. One under no name replaces all.
 using MaterialChoice = std::map<std::optional<std::string>, SceneMaterial>;
 

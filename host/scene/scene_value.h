@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "import/file_error.h"
-#include "import/files.h"
-#include "import/text_reader.h"
+#include "import/side_files.h"
+#include "import/text.h"
 #include "midge/math/color.h"
 #include "midge/math/vector.h"
 
@@ -63,6 +63,7 @@ class Value {
     if (!isList() || json_->empty()) fail("expected a list that is not empty");
     if (json_->size() > most) fail("more than the limit of " + std::to_string(most));
     std::vector<Value> items;
+    items.reserve(json_->size());
     for (const nlohmann::json& item : *json_) items.emplace_back(item, key_ + "[" + std::to_string(items.size()) + "]");
     return items;
   }
@@ -111,7 +112,9 @@ class Value {
   }
   std::filesystem::path file(const std::filesystem::path& scene) const {
     const std::optional<std::filesystem::path> found = findSideFile(scene, text());
-    if (!found) fail("there is no file " + inQuotes(text(), 200));
+    const bool hasEscape = text().find_first_of("\b\f\n\r\t") != std::string::npos;
+    if (!found)
+      fail("there is no file " + inQuotes(text(), 200) + (hasEscape ? "; write / or \\\\ for a backslash" : ""));
     return *found;
   }
 

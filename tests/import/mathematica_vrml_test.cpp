@@ -146,7 +146,7 @@ TEST_F(Mathematica, RefusesBadInputByItsCause) {
   EXPECT_THAT(refusal("a.wl", "Polygon[{{0, 0}, {1, 0}, {0, 1}}]"), HasSubstr("three coordinates"));
   EXPECT_THAT(refusal("a.wl", "\n\nPolygon[{{0, 0, 0}, <<12>>}]"), HasSubstr("line 3: the output was shortened"));
   EXPECT_THAT(refusal("a.wl", repeated("{", 100000)), HasSubstr("limit"));
-  EXPECT_THAT(refusal("a.wl", "1" + repeated(" + 1", 100000)), HasSubstr("limit"));
+  EXPECT_THAT(refusal("a.wl", "x" + repeated(" + 1", 100000)), HasSubstr("limit"));
   EXPECT_THAT(refusal("a.wl", repeated("Translate[", 40) + "Sphere[]" + repeated(", {{0,0,0}, {1,1,1}}]", 40)),
               HasSubstr("limit"));
   expectEveryPrefixRefused("a.wl", "Graphics3D[" + points + "Polygon[{1, 2, 3}]], PlotLabel -> \"a]\"]");
@@ -284,8 +284,8 @@ TEST_F(Vrml, RefusesBadInputByItsCause) {
   const auto cause = [this](const std::string& body) { return refusal("a.wrl", file(body)); };
   EXPECT_THAT(refusal("a.wrl", "#VRML V1.0 ascii\nCube {}"), HasSubstr("VRML 1.0"));
   EXPECT_THAT(cause("Shape { geometry " + replaced(roof, "4 5 2", "4 6 2") + "} }"), HasSubstr("no item 6"));
-  EXPECT_THAT(cause("Shape { geometry Box { size 1 2.x 3 } }"), HasSubstr("line 2: '2.x'"));
-  EXPECT_THAT(cause("DEF A Group { children USE A }"), HasSubstr("USE A"));
+  EXPECT_THAT(cause("Shape { geometry Box { size 1 2.x 3 } }"), HasSubstr("line 2: \"2.x\""));
+  EXPECT_THAT(cause("DEF A Group { children USE A }"), HasSubstr("USE \"A\""));
   EXPECT_THAT(cause("Shape { geometry ElevationGrid { xDimension 99999 zDimension 99999 } }"), HasSubstr("limit"));
   EXPECT_THAT(cause("Inline { url \"a.wrl\" }"), HasSubstr("limit"));
   EXPECT_THAT(cause(repeated("Group { children ", 100000)), HasSubstr("limit"));

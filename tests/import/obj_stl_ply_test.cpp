@@ -23,7 +23,7 @@ const std::string textured = "mtllib a.mtl\nusemtl m\n" + points + "vt 0 0\nvt 1
 TEST_F(AnyFile, ThatIsEmptyMissingOrOfAnotherKindIsRefusedWithTheCause) {
   EXPECT_THAT(refusal("a.obj", ""), HasSubstr("empty"));
   EXPECT_THAT(refusal("a.blend", "x"), HasSubstr("unsupported format"));
-  EXPECT_THAT(refusal("a.obj", "\xFF\xFEv"), HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal("a.obj", {"v\0 \0", 4}), HasSubstr("UTF-16"));
   EXPECT_THROW(importModel(folder / "none.stl"), FileError);
   for (const char* name : {"a.obj", "a.stl", "a.ply", "a.glb"}) EXPECT_NE(refusal(name, "<html>\n"), "accepted");
 }

@@ -1,0 +1,42 @@
+// Strings from files: their encoding, comparing them, numbers in them, and quoting them in messages.
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace midge::host {
+
+/// UTF-8, from the encoding that a byte-order mark names. Bytes with no such mark stay as they are.
+std::string decoded(std::string bytes);
+
+/// With a replacement character for whatever is not UTF-8.
+std::string wellFormed(std::string_view text);
+
+/// ASCII letters only.
+std::string lowerCase(std::string_view text);
+/// The same for names that differ only in letter case, or in how their accents are composed.
+std::string folded(std::string_view name);
+
+std::string_view trimmed(std::string_view text, std::string_view unwanted = " \t\r\n");
+inline bool startsWith(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
+
+/// Text from a file made fit for a one-line message: quoted, cut short, with no control characters, and with a remark
+/// if it is not UTF-8.
+std::string inQuotes(std::string_view text, size_t longest = 40);
+/// "line 3: ", for the line that holds the byte at `offset`.
+std::string linePrefix(std::string_view text, size_t offset);
+
+/// Empty unless the whole of `word` is a number that fits. The locale plays no part. `format` is a base, for example.
+template <typename Number, typename... Format>
+std::optional<Number> parseNumber(std::string_view word, Format... format) {
+  if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
+  Number value{};
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value, format...);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace midge::host

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace midge::host {
+
+/// The text of a sound scene file as it should be in another folder, and with this `bakedLight`.
+std::string withBakedLight(const std::filesystem::path& path, const std::filesystem::path& folder,
+                           const std::string& file, const std::string& fingerprint);
+
+}  // namespace midge::host
