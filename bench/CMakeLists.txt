@@ -13,6 +13,11 @@ endif()
 add_executable(animation_on_desktop EXCLUDE_FROM_ALL animation/desktop.cpp)
 target_link_libraries(animation_on_desktop PRIVATE midge::midge)
 
+file(GLOB survey_cases CONFIGURE_DEPENDS cases/*.cpp)
+add_executable(survey_on_desktop EXCLUDE_FROM_ALL ${survey_cases} firmware/desktop.cpp)
+target_include_directories(survey_on_desktop PRIVATE firmware)
+target_link_libraries(survey_on_desktop PRIVATE midge::midge)
+
 add_executable(terrain_scaling terrain_scaling.cpp)
 target_link_libraries(terrain_scaling PRIVATE midge::midge)
 

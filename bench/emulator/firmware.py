@@ -25,6 +25,13 @@ def _object_name(source: Path) -> str:
     return str(source).removeprefix(str(ROOT)).lstrip("/").replace("/", "-").replace(" ", "-") + ".o"
 
 
+def parse_reports(lines: list[str]) -> dict[str, list[int]]:
+    reports = defaultdict(list)
+    for name, value in map(str.split, lines):
+        reports[name].append(int(value))
+    return dict(reports)
+
+
 class Firmware:
     """One program, linked and run in `folder`. Its objects are shared with every other program for that CPU."""
 
@@ -79,10 +86,7 @@ class Firmware:
             cause = lines[-1] if lines else run.stderr.strip()
             cause += "".join(f" ({line})" for line in lines if line.startswith("bytesNeeded"))
             raise BenchError(f"the firmware failed on {self.cpu.name}: {cause}")
-        reports = defaultdict(list)
-        for name, value in map(str.split, lines):
-            reports[name].append(int(value))
-        return dict(reports)
+        return parse_reports(lines)
 
     def keep(self, name: str) -> Path:
         """Copies the ELF file and its map to where they outlast the run."""
