@@ -150,6 +150,19 @@ TEST(Triangulate, LeavesJaggedHolesOpenAtAnyScale) {
   }
 }
 
+TEST(Triangulate, LeavesThousandsOfHolesOpen) {
+  std::mt19937 random(6);
+  std::uniform_real_distribution<float> unit(0, 0.3F);
+  constexpr int kSide = 64;
+  std::vector<Loop> holes(kSide * kSide, Loop(3));
+  for (size_t h = 0; h < holes.size(); ++h) {
+    const Vector2 center{h % kSide + unit(random), std::floor(h / float{kSide}) + unit(random)};
+    const float turns = unit(random);
+    for (int i = 0; i < 3; ++i) holes[h][i] = center + polar(0.3F, turns + i / 3.0F);
+  }
+  expectTiled({{-1, -1}, {kSide, -1}, {kSide, kSide}, {-1, kSide}}, {}, holes);
+}
+
 TEST(Triangulate, NamesWhatIsWrong) {
   Loop points{{0, 0}, {4, 0}, {0, 4}, {-3, 1}, {-2, 1}, {-2, 2}};
   uint32_t indices[18];

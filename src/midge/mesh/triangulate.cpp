@@ -1,6 +1,6 @@
 // Ear clipping, on whole numbers so that every test is exact. Holes are first joined to the outline by doubled edges.
 // Cutting an ear changes only its two neighbours, so corners wait in queues, and only corners that are not convex can
-// spoil an ear, so those are kept in a k-d tree.
+// spoil an ear, so those are kept in a k-d tree. Before that, one of all corners and their edges serves to join holes.
 #define MIDGE_SMALL_CODE
 #include "midge/base/tuned.h"
 
@@ -17,8 +17,10 @@ namespace {
 using detail::greater;
 using detail::lesser;
 
-/// Joining holes takes time in proportion to their number times the number of corners.
-constexpr uint32_t kMaxEdgeTests = 200'000'000;
+/// Joining a hole takes some hundreds of steps, unless many long edges pass close to it.
+constexpr uint32_t kMaxJoiningSteps = 50'000'000;
+constexpr uint32_t kNone = UINT32_MAX;
+constexpr uint32_t kUnjoined = UINT32_MAX - 1;
 constexpr uint32_t kCut = UINT32_MAX;
 
 /// Below 2^30 in size, so that differences fit 32 bits and areas 64.
@@ -26,7 +28,7 @@ struct Point {
   int32_t x;
   int32_t y;
 
-  bool operator==(const Point& other) const { return x == other.x && y == other.y; }
+  MIDGE_INLINE bool operator==(const Point& other) const { return x == other.x && y == other.y; }
   /// Ties go by height, as if the plane were tilted a little.
   bool isLeftOf(const Point& other) const { return x != other.x ? x < other.x : y < other.y; }
 };
@@ -44,7 +46,7 @@ struct Box {
     low = {lesser(low.x, p.x), lesser(low.y, p.y)};
     high = {greater(high.x, p.x), greater(high.y, p.y)};
   }
-  bool meets(const Box& other) const {
+  MIDGE_INLINE bool meets(const Box& other) const {
     return low.x <= other.high.x && high.x >= other.low.x && low.y <= other.high.y && high.y >= other.low.y;
   }
 };
@@ -55,20 +57,19 @@ Box boxOf(Point a, Point b) {
   return box;
 }
 
+/// Whether a box reaches the line from a to b, or its left.
+MIDGE_INLINE bool reachesLeftOf(Point a, Point b, const Box& box) {
+  return turn(a, b, {b.y > a.y ? box.low.x : box.high.x, b.x > a.x ? box.high.y : box.low.y}) >= 0;
+}
+
 /// Counter-clockwise. Its edges count as part of it.
 struct Ear {
   Point corner[3];
   Box bounds;
 
   bool touches(const Box& box) const {
-    if (!bounds.meets(box)) return false;
-    for (int i = 0; i < 3; ++i) {
-      const Point a = corner[i];
-      const Point b = corner[i == 2 ? 0 : i + 1];
-      const Point innermost{b.y > a.y ? box.low.x : box.high.x, b.x > a.x ? box.high.y : box.low.y};
-      if (turn(a, b, innermost) < 0) return false;
-    }
-    return true;
+    return bounds.meets(box) && reachesLeftOf(corner[0], corner[1], box) && reachesLeftOf(corner[1], corner[2], box) &&
+           reachesLeftOf(corner[2], corner[0], box);
   }
 };
 
@@ -77,8 +78,14 @@ struct Corner {
   uint32_t source;  ///< Its index in the polygon's points, or kCut.
   uint32_t previous;
   uint32_t next;
-  uint32_t ahead;  ///< With `behind`, its place in a circular queue.
-  uint32_t behind;
+  union {
+    uint32_t node;   ///< While holes are joined: its place in the tree.
+    uint32_t ahead;  ///< Afterwards, with `behind`: its place in a circular queue.
+  };
+  union {
+    uint32_t copy;  ///< The next that a join has made of it, or kNone; kUnjoined until its own loop is joined.
+    uint32_t behind;
+  };
 };
 
 /// The middle node of each range is the root of that range and holds its box.
@@ -94,12 +101,12 @@ static_assert(triangulationWords(1) * 4 == (1 + kQueueCount) * sizeof(Corner) + 
 
 class EarClipper {
  public:
-  /// The queues' heads follow the corners. The heaps that join holes use the tree's memory before it does.
+  /// The queues' heads follow the corners. While holes are joined, their heap follows the tree.
   EarClipper(uint32_t* work, uint32_t capacity)
       : corners_(new (work) Corner[capacity + kQueueCount]), rest_(corners_ + capacity + kQueueCount) {}
 
   void add(Point point) {
-    corners_[count_] = {point, count_, 0, 0, 0, 0};
+    corners_[count_] = {point, count_, 0, 0, {0}, {kUnjoined}};
     ++count_;
   }
 
@@ -110,8 +117,10 @@ class EarClipper {
       for (uint32_t i = 0; i < count_; ++i) corners_[i].point.y = -corners_[i].point.y;
     }
     linkLoop(0, polygon.loopEnd(0), false);
+    if (polygon.holeCount == 0) return {};
+    tree_ = new (rest_) Node[count_];
     // Holes are joined from the right, each by its rightmost corner, so that no later hole can be in the way.
-    auto* holes = new (rest_) uint32_t[count_ + 3 * polygon.holeCount];
+    auto* holes = new (tree_ + count_) uint32_t[polygon.holeCount];
     const auto isLeftOf = [this](uint32_t a, uint32_t b) { return pointAt(a).isLeftOf(pointAt(b)); };
     for (uint32_t i = 0; i < polygon.holeCount; ++i) {
       const uint32_t start = polygon.loopStart(i + 1);
@@ -120,16 +129,23 @@ class EarClipper {
       holes[i] = start;
       for (uint32_t at = start; at < end; ++at) holes[i] = isLeftOf(holes[i], at) ? at : holes[i];
     }
-    uint32_t* const candidates = holes + polygon.holeCount;
-    std::make_heap(holes, candidates, isLeftOf);
-    for (uint32_t* end = candidates; end != holes; std::pop_heap(holes, end--, isLeftOf)) {
-      MIDGE_TRY(joinHole(*holes, candidates));
+    for (treeSize_ = 0; treeSize_ < count_; ++treeSize_) tree_[treeSize_].corner = treeSize_;
+    buildTree(0, treeSize_);
+    for (uint32_t i = 0; i < count_; ++i) {
+      corners_[tree_[i].corner].node = i;
+      widenTree(i, after(tree_[i].corner));
+    }
+    markJoined(0);
+    std::make_heap(holes, holes + polygon.holeCount, isLeftOf);
+    for (uint32_t* end = holes + polygon.holeCount; end != holes; std::pop_heap(holes, end--, isLeftOf)) {
+      MIDGE_TRY(joinHole(*holes));
     }
     return {};
   }
 
   void clip(uint32_t* indices) {
     tree_ = new (rest_) Node[count_];
+    treeSize_ = 0;
     for (uint32_t head = count_; head < count_ + kQueueCount; ++head) {
       corners_[head].ahead = corners_[head].behind = head;
     }
@@ -153,7 +169,7 @@ class EarClipper {
   }
 
  private:
-  Point pointAt(uint32_t i) const { return corners_[i].point; }
+  MIDGE_INLINE Point pointAt(uint32_t i) const { return corners_[i].point; }
   Point before(uint32_t i) const { return pointAt(corners_[i].previous); }
   Point after(uint32_t i) const { return pointAt(corners_[i].next); }
   int64_t turnAt(uint32_t i) const { return turn(before(i), pointAt(i), after(i)); }
@@ -185,46 +201,92 @@ class EarClipper {
     return turnAt(i) >= 0 ? arrival && departure : arrival || departure;
   }
 
-  bool crossesOutline(Point from, Point to) {
+  void markJoined(uint32_t loop) {
+    for (uint32_t i = loop; corners_[i].copy == kUnjoined; i = corners_[i].next) corners_[i].copy = kNone;
+  }
+
+  /// Makes a node's box, and those above it, hold a point.
+  void widenTree(uint32_t node, Point point) {
+    for (uint32_t begin = 0, end = treeSize_;;) {
+      const uint32_t middle = (begin + end) / 2;
+      tree_[middle].box.include(point);
+      if (node == middle) return;
+      node < middle ? end = middle : begin = middle + 1;
+    }
+  }
+
+  /// A node's corner, which leads to its copies; kNone if its loop is not joined yet.
+  uint32_t joinedAt(uint32_t node) const {
+    return corners_[tree_[node].corner].copy != kUnjoined ? tree_[node].corner : kNone;
+  }
+
+  bool crossesOutline(Point from, Point to, uint32_t begin, uint32_t end) {
+    if (begin == end) return false;
+    const uint32_t middle = (begin + end) / 2;
+    const Box& box = tree_[middle].box;
+    ++joiningSteps_;
+    if (!boxOf(from, to).meets(box) || !reachesLeftOf(from, to, box) || !reachesLeftOf(to, from, box)) return false;
     const auto apart = [](int64_t p, int64_t q) { return (p < 0 && q > 0) || (p > 0 && q < 0); };
-    uint32_t i = 0;
-    do {
-      ++edgeTests_;
+    for (uint32_t i = joinedAt(middle); i != kNone; i = corners_[i].copy, ++joiningSteps_) {
       const Point a = pointAt(i);
       const Point b = after(i);
       if (apart(turn(from, to, a), turn(from, to, b)) && apart(turn(a, b, from), turn(a, b, to))) return true;
-      i = corners_[i].next;
-    } while (i != 0);
-    return false;
+    }
+    return crossesOutline(from, to, begin, middle) || crossesOutline(from, to, middle + 1, end);
+  }
+
+  /// Orders corners by their distance from a hole. The low half is the corner.
+  using Rank = uint64_t;
+  static Rank rankOf(const Box& box, Point target, uint32_t corner) {
+    const int32_t across = greater(box.low.y - target.y, target.y - box.high.y);
+    return Rank{detail::wrapping(greater(greater<int32_t>(box.low.x - target.x, 0), across))} << 32 | corner;
+  }
+
+  /// Lowers `best` to the first rank from `least` on of a corner that is right of a hole and opens towards it.
+  void findBridge(uint32_t hole, Rank least, Rank& best, uint32_t begin, uint32_t end) {
+    if (begin == end) return;
+    const Point target = pointAt(hole);
+    const uint32_t middle = (begin + end) / 2;
+    ++joiningSteps_;
+    if (tree_[middle].box.high.x < target.x || rankOf(tree_[middle].box, target, 0) >= best) return;
+    for (uint32_t i = joinedAt(middle); i != kNone; i = corners_[i].copy, ++joiningSteps_) {
+      const Point p = pointAt(i);
+      const Rank rank = rankOf({p, p}, target, i);
+      if (rank >= least && rank < best && !p.isLeftOf(target) && opensTowards(i, p == target ? after(hole) : target))
+        best = rank;
+    }
+    const bool isUpperNearer = middle + 1 != end && rankOf(tree_[(middle + 1 + end) / 2].box, target, 0) <
+                                                        rankOf(tree_[(begin + middle) / 2].box, target, 0);
+    if (isUpperNearer) findBridge(hole, least, best, middle + 1, end);
+    findBridge(hole, least, best, begin, middle);
+    if (!isUpperNearer) findBridge(hole, least, best, middle + 1, end);
+  }
+
+  uint32_t addCopy(uint32_t i) {
+    corners_[count_] = corners_[i];
+    return corners_[i].copy = count_++;
   }
 
   /// Joins a hole's rightmost corner to the nearest corner on its right that can see it.
-  Status joinHole(uint32_t hole, uint32_t* candidates) {
-    const Point target = pointAt(hole);
-    uint32_t* end = candidates;
-    uint32_t i = 0;
-    do {
-      const Point p = pointAt(i);
-      if (!p.isLeftOf(target) && opensTowards(i, p == target ? after(hole) : target)) *end++ = i;
-      i = corners_[i].next;
-    } while (i != 0);
-    const auto distanceOf = [&](Point p) { return greater(p.x - target.x, detail::magnitude(p.y - target.y)); };
-    const auto isFarther = [&](uint32_t a, uint32_t b) { return distanceOf(pointAt(a)) > distanceOf(pointAt(b)); };
-    for (std::make_heap(candidates, end, isFarther); end != candidates; std::pop_heap(candidates, end--, isFarther)) {
-      if (edgeTests_ > kMaxEdgeTests) return {Error::kPolygonTooLarge};
-      const uint32_t bridge = *candidates;
-      if (crossesOutline(pointAt(bridge), target)) continue;
-      const uint32_t holeAgain = count_++;
-      const uint32_t bridgeAgain = count_++;
-      corners_[holeAgain] = corners_[hole];
-      corners_[bridgeAgain] = corners_[bridge];
+  Status joinHole(uint32_t hole) {
+    for (Rank least = 0; joiningSteps_ <= kMaxJoiningSteps;) {
+      Rank best = UINT64_MAX;
+      findBridge(hole, least, best, 0, treeSize_);
+      if (best == UINT64_MAX) return {Error::kHoleOutside};
+      least = best + 1;
+      const auto bridge = static_cast<uint32_t>(best);
+      if (crossesOutline(pointAt(bridge), pointAt(hole), 0, treeSize_)) continue;
+      markJoined(hole);
+      widenTree(corners_[hole].node, pointAt(bridge));
+      const uint32_t holeAgain = addCopy(hole);
+      const uint32_t bridgeAgain = addCopy(bridge);
       connect(corners_[hole].previous, holeAgain);
       connect(holeAgain, bridgeAgain);
       connect(bridgeAgain, corners_[bridge].next);
       connect(bridge, hole);
       return {};
     }
-    return {Error::kHoleOutside};
+    return {Error::kPolygonTooLarge};
   }
 
   void enqueue(uint32_t i, Queue queue) {
@@ -291,7 +353,7 @@ class EarClipper {
   Node* tree_ = nullptr;
   uint32_t count_ = 0;
   uint32_t treeSize_ = 0;
-  uint32_t edgeTests_ = 0;
+  uint32_t joiningSteps_ = 0;
 };
 
 /// `loops` has the counts of a polygon whose points are `pointAt(i)`.
