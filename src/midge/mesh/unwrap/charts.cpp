@@ -5,8 +5,9 @@
 namespace midge::unwrap {
 namespace {
 
-/// A new face is tested against all of its chart, so this keeps the time linear.
+/// A new face is tested against the box of each run of its chart's faces, so this keeps the time linear.
 constexpr uint32_t kMostFaces = 2048;
+constexpr uint32_t kRunFaces = 16;
 /// The cosine of the most that a face may lean from its chart. It is stretched by the inverse.
 constexpr float kLeastAlignment = 0.62F;
 /// How many faces' edges are tried as the direction of a chart's box.
@@ -44,6 +45,7 @@ class Grower {
     MIDGE_TRY(charts_.faces.allocate(faceCount));
     MIDGE_TRY(charts_.places.allocate(mesh_.cornerCount()));
     MIDGE_TRY(laid_.allocate(faceCount < kMostFaces ? faceCount : kMostFaces));
+    MIDGE_TRY(runs_.allocate(kMostFaces / kRunFaces));
     MIDGE_TRY(isTaken_.allocate(faceCount));
     for (uint32_t face = 0; face < faceCount; ++face) isTaken_[face] = false;
     for (uint32_t face = 0, begin = 0; face < faceCount; ++face) {
@@ -61,6 +63,7 @@ class Grower {
   struct Laid {
     Triangle triangle;  ///< In the chart's axes, with Z out of it.
     Bounds bounds;
+    uint32_t tip;  ///< The corner that it does not share with the face that it grew from.
   };
 
   Triangle triangleOf(uint32_t face) const {
@@ -76,30 +79,40 @@ class Grower {
     axes_.x = normalize(cross(__builtin_fabsf(axes_.z.y) < 0.7F ? Vector3(0, 1, 0) : Vector3(0, 0, 1), axes_.z));
     axes_.y = cross(axes_.z, axes_.x);
     count_ = 0;
-    offer(seed);
+    offer(3 * seed);
     for (uint32_t edge = 0; edge < 3 * count_; ++edge) {
       const uint32_t twin = mesh_.twin(3 * faces_[edge / 3] + edge % 3);
-      if (twin != kNoCorner && !isTaken_[twin / 3] && count_ < kMostFaces) offer(twin / 3);
+      if (twin != kNoCorner && !isTaken_[twin / 3] && count_ < kMostFaces) offer(twin);
     }
   }
 
-  void offer(uint32_t face) {
+  /// The face of the edge that starts at a corner.
+  void offer(uint32_t edge) {
+    const uint32_t face = edge / 3;
     Triangle triangle = triangleOf(face);
     for (Vector3& corner : triangle.corners) corner = axes_.transposedTimes(corner - origin_);
-    const Laid laid{triangle, triangle.bounds()};
+    const Laid laid{triangle, triangle.bounds(), (edge + 2) % 3};
     const Vector3 normal = triangle.normal();
     if (count_ > 0 && normal != Vector3() && normal.z < kLeastAlignment) return;
-    for (uint32_t i = 0; i < count_; ++i) {
-      if (clashes(laid, laid_[i])) return;
+    for (uint32_t first = 0; first < count_; first += kRunFaces) {
+      if (isPastMargin(gapBetween(laid.bounds, runs_[first / kRunFaces]))) continue;
+      for (uint32_t i = first; i < count_ && i < first + kRunFaces; ++i) {
+        if (clashes(laid, laid_[i])) return;
+      }
     }
+    Bounds& run = runs_[count_ / kRunFaces];
+    run = count_ % kRunFaces == 0 ? laid.bounds
+                                  : Bounds(lower(run.low, laid.bounds.low), upper(run.high, laid.bounds.high));
     isTaken_[face] = true;
     faces_[count_] = face;
     laid_[count_++] = laid;
   }
 
+  static Vector3 gapBetween(const Bounds& a, const Bounds& b) { return upper(a.low - b.high, b.low - a.high); }
+  bool isPastMargin(const Vector3& gap) const { return gap.x > margin_ || gap.y > margin_; }
   bool clashes(const Laid& a, const Laid& b) const {
-    const Vector3 gap = upper(a.bounds.low - b.bounds.high, b.bounds.low - a.bounds.high);
-    if (gap.x > margin_ || gap.y > margin_) return false;
+    const Vector3 gap = gapBetween(a.bounds, b.bounds);
+    if (isPastMargin(gap)) return false;
     // No slope that a chart allows climbs this far, so they are two layers, like the turns of a spiral.
     if (gap.z > 2 * margin_) return true;
     return gap.x < 0 && gap.y < 0 && !hasEdgeBefore(a.triangle, b.triangle) && !hasEdgeBefore(b.triangle, a.triangle);
@@ -111,10 +124,13 @@ class Grower {
   }
   Bounds boxAlong(const Vector3& right) const {
     Bounds box{turned(cornerAt(0), right), turned(cornerAt(0), right)};
-    for (uint32_t i = 1; i < 3 * count_; ++i) {
-      const Vector3 point = turned(cornerAt(i), right);
+    const auto include = [&](const Vector3& corner) {
+      const Vector3 point = turned(corner, right);
       box = {lower(box.low, point), upper(box.high, point)};
-    }
+    };
+    include(cornerAt(1));
+    for (const Laid* face = laid_.data(); face != laid_.data() + count_; ++face)
+      include(face->triangle.corners[face->tip]);
     return box;
   }
 
@@ -154,6 +170,7 @@ class Grower {
   Matrix3 axes_;
   uint32_t* faces_ = nullptr;
   Scratch<Laid> laid_;
+  Scratch<Bounds> runs_;
   uint32_t count_ = 0;
 };
 
