@@ -69,6 +69,14 @@ Status MeshBuilder::addMissingNormals() {
   return {};
 }
 
+void MeshBuilder::releaseVertices() {
+  positions_.release();
+  normals_.release();
+  uvs_.release();
+  lightmapUVs_.release();
+  colors_.release();
+}
+
 Mesh* MeshBuilder::finish() {
   EncodeOptions options;
   options.fullPrecision = true;
@@ -81,16 +89,12 @@ Mesh* MeshBuilder::finish(const EncodeOptions& options) {
   if (status_ && vertexCount_ == 0) status_ = {Error::kIndexOutOfRange};
   if (status_ && hasNormals_) status_ = addMissingNormals();
   if (!hasColors_) colors_.release();
-  const MeshSource source{
-      positions_.data(), normals_.data(), uvs_.data(), colors_.data(),     vertexCount_, indices_.data(),
-      indexCount_ / 3,   nullptr,         0,           lightmapUVs_.data()};
+  MeshSource source{positions_.data(), normals_.data(), uvs_.data(), colors_.data(),     vertexCount_, indices_.data(),
+                    indexCount_ / 3,   nullptr,         0,           lightmapUVs_.data()};
+  source.owner = this;
   Mesh* mesh = status_ ? Mesh::create(source, options, &status_) : nullptr;
-  positions_.release();
-  normals_.release();
-  uvs_.release();
-  lightmapUVs_.release();
-  colors_.release();
-  indices_.release();
+  releaseVertices();
+  releaseIndices();
   vertexCount_ = indexCount_ = lightmapUVCount_ = 0;
   next_ = {};
   hasColors_ = hasLightmapUVs_ = false;

@@ -9,7 +9,7 @@
 namespace midge {
 
 /// No call needs checking but `finish`: after a failure the others do nothing.
-class MeshBuilder {
+class MeshBuilder : SourceOwner {
  public:
   /// Without normals the mesh is flat-shaded.
   explicit MeshBuilder(bool hasUV = false, bool hasNormals = true) : hasUV_(hasUV), hasNormals_(hasNormals) {}
@@ -64,6 +64,8 @@ class MeshBuilder {
   void begin();
   Status addVertex(const Vector3& position);
   Status addMissingNormals();
+  void releaseVertices() override;
+  void releaseIndices() override { indices_.release(); }
 
   Scratch<Vector3> positions_;
   Scratch<Vector3> normals_;

@@ -9,7 +9,7 @@
 namespace midge {
 
 /// The arrays of a MeshSource whose size is known beforehand.
-class SourceBuffer {
+class SourceBuffer : SourceOwner {
  public:
   Status allocate(size_t vertexCount, size_t faceCount) {
     if (vertexCount > kMaxSourceVertices || faceCount > kMaxMeshFaces) return {Error::kTooLarge};
@@ -39,8 +39,21 @@ class SourceBuffer {
   MeshSource source() const {
     return {positions_.data(), normals_.data(), uvs_.data(), nullptr, vertexCount_, indices_.data(), faceCount_};
   }
+  /// The same, for the encoder to use up.
+  MeshSource consumed() {
+    MeshSource whole = source();
+    whole.owner = this;
+    return whole;
+  }
 
  private:
+  void releaseVertices() final {
+    positions_.release();
+    normals_.release();
+    uvs_.release();
+  }
+  void releaseIndices() final { indices_.release(); }
+
   Scratch<Vector3> positions_;
   Scratch<Vector3> normals_;
   Scratch<Vector2> uvs_;

@@ -81,8 +81,8 @@ void ShapeBuffer::cap(const Frame& frame, float radius, bool facesForward) {
   previous_ = Previous::kNothing;
 }
 
-EncodedMesh ShapeBuffer::encode(uint8_t subMeshFlags, bool centeredOnOrigin) const {
-  MeshSource whole = source();
+EncodedMesh ShapeBuffer::encode(uint8_t subMeshFlags, bool centeredOnOrigin) {
+  MeshSource whole = consumed();
   const SubMesh part{whole.faceCount, Color::white(), subMeshFlags};
   whole.subMeshes = &part;
   whole.subMeshCount = 1;

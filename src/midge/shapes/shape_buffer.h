@@ -60,7 +60,8 @@ class ShapeBuffer : public SourceBuffer {
   /// A flat disc that faces along `forward` or against it. Takes `segments + 1` vertices.
   void cap(const Frame& frame, float radius, bool facesForward);
 
-  EncodedMesh encode(uint8_t subMeshFlags, bool centeredOnOrigin = true) const;
+  /// Uses up the buffer.
+  EncodedMesh encode(uint8_t subMeshFlags, bool centeredOnOrigin = true);
 
  private:
   enum class Previous : uint8_t { kNothing, kPole, kRing };

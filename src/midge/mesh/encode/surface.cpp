@@ -182,6 +182,7 @@ Status buildSurface(const MeshSource& source, const Lattice& lattice, Scratch<ui
   if (source.lightmapUVs != nullptr) MIDGE_TRY(surface.lightmapUVs.allocate(source.vertexCount));
   if (source.tags != nullptr) MIDGE_TRY(surface.tags.allocate(source.vertexCount));
   MIDGE_TRY(weld(source, lattice, merged.data(), surface));
+  if (source.owner != nullptr) source.owner->releaseVertices();
   const uint32_t slotWords = (surface.vertexCount + 3) / 4;
   MIDGE_TRY(surface.slots.allocate(size_t{4} * slotWords));
   fillWords(reinterpret_cast<uint32_t*>(surface.slots.data()), slotWords, kNoSlot * 0x0101'0101U);
@@ -193,6 +194,7 @@ Status buildSurface(const MeshSource& source, const Lattice& lattice, Scratch<ui
     linkFaces(surface, source.indices, merged.data(), begin, source.subMeshes[i].faceEnd, chains.data());
   }
   merged.release();
+  if (source.owner != nullptr) source.owner->releaseIndices();
   return {};
 }
 
