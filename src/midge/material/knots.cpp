@@ -103,6 +103,8 @@ class KnotDrawer {
 };
 
 constexpr int32_t kNormalGain = 12;
+/// Between points without a highlight that are closer than this, there is none worth drawing.
+constexpr int32_t kDarkWidthsQ8 = 3 * 256;
 
 void normalAndPosition(Surface& surface, const NamedFace& face, int corner, int32_t* values) {
   const ViewVector normal = surface.normal(face, corner);
@@ -140,25 +142,50 @@ int32_t partsForLamps(const Surface& surface, const KnotLight::Knot& from, const
                                        surface.space.exponent());
 }
 
-int32_t partsForHighlights(const Surface& surface, const KnotLight::Knot& from, const KnotLight::Knot& to) {
+/// How many widths of a highlight lie between two knots' values, in Q8. One falls to 60% over a width of
+/// 1 / sqrt(shininess), and is gone after three and a half.
+int32_t widthsBetween(const Surface& surface, const int32_t* from, const int32_t* to) {
   // How far the reflected ray turns: twice as far as the normal, and as far as the way to the eye.
-  const ViewVector position = positionAt(from.values);
+  const ViewVector position = positionAt(from);
   const int32_t turnQ8 =
-      (largestOf(halfGap(normalAt(from.values), normalAt(to.values)).xyz) >> 4) +
-      lesser<int32_t>(
-          largestOf(halfGap(position, positionAt(to.values)).xyz) / ((magnitude(position.xyz[2]) >> 10) + 1), 1024);
-  // A highlight falls to 60% over a width of 1 / sqrt(shininess), and is gone after three and a half.
+      (largestOf(halfGap(normalAt(from), normalAt(to)).xyz) >> 4) +
+      lesser<int32_t>(largestOf(halfGap(position, positionAt(to)).xyz) / ((magnitude(position.xyz[2]) >> 10) + 1),
+                      1024);
   const int32_t shininess = surface.material->shininess();
   const int32_t guess = 1 << (bitWidth(wrapping(shininess)) / 2);
-  const int32_t widthsQ8 = turnQ8 * ((guess + shininess / guess + 1) / 2);
-  const bool isDark = largestOf(from.shine.highlight) == 0 && largestOf(to.shine.highlight) == 0 && widthsQ8 < 3 * 256;
+  return turnQ8 * ((guess + shininess / guess + 1) / 2);
+}
+
+bool hidesNoHighlight(Surface& surface, const NamedFace& face) {
+  int32_t corners[3][KnotLight::kMaxValues];
+  for (int i = 0; i < 3; ++i) normalAndPosition(surface, face, i, corners[i]);
+  int32_t widthsQ8 = 0;
+  for (int i = 0, before = 2; i < 3; before = i++)
+    widthsQ8 = greater(widthsQ8, widthsBetween(surface, corners[before], corners[i]));
+  if (widthsQ8 < kDarkWidthsQ8) return true;
+  // A face twice that size is as safe if its corners miss a highlight that is half as wide again.
+  const int32_t wider = surface.material->shininess() * 4 / 9;
+  if (widthsQ8 >= 2 * kDarkWidthsQ8 || wider < 8) return false;
+  for (const int32_t* corner : corners) {
+    Shine shine;
+    surface.lighting->shine(surface.lamps, normalAt(corner), positionAt(corner), surface.space.exponent(), wider,
+                            shine);
+    if (largestOf(shine.highlight) != 0) return false;
+  }
+  return true;
+}
+
+int32_t partsForHighlights(const Surface& surface, const KnotLight::Knot& from, const KnotLight::Knot& to) {
+  const int32_t widthsQ8 = widthsBetween(surface, from.values, to.values);
+  const bool isDark =
+      largestOf(from.shine.highlight) == 0 && largestOf(to.shine.highlight) == 0 && widthsQ8 < kDarkWidthsQ8;
   return greater<int32_t>(isDark ? 1 : (widthsQ8 * 3 >> 8) + 1, partsForLamps(surface, from, to));
 }
 
 }  // namespace
 
 const KnotLight kLampKnots = {6, 32, normalAndPosition, shineLamps, partsForLamps};
-const KnotLight kGlossyKnots = {6, 16, normalAndPosition, shineLamps, partsForHighlights};
+const KnotLight kGlossyKnots = {6, 16, normalAndPosition, shineLamps, partsForHighlights, hidesNoHighlight};
 
 void drawByKnots(Surface& surface, const KnotLight& light, const Target& target, const WideTriangle& triangle,
                  const NamedFace& face) {

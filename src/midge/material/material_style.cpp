@@ -116,7 +116,8 @@ const Material& MaterialStyle::materialOf(const Mesh& mesh, const Mesh& finest, 
 
 uint8_t MaterialStyle::traitsOf(const Pose& pose, const Chunk& chunk, uint32_t part) const {
   const Material& material = materialOf(*pose.mesh, finestOf(part), chunk.subMesh);
-  return (material.blendedFinish() != nullptr ? Part::kBlended : 0) |
+  const bool isTextured = material.texture(pose.mesh->textures()) != nullptr;
+  return (material.blendedFinish() != nullptr ? Part::kBlended : 0) | (isTextured ? Part::kCostly : 0) |
          (material.depthBias() > 0 ? Part::kNeverHidden : 0) | (material.twoSided() ? Part::kTwoSided : 0);
 }
 

@@ -125,7 +125,8 @@ MIDGE_NOINLINE void Surface::lightCorner(const NamedFace& face, int corner, uint
   });
 }
 
-MIDGE_INLINE void Surface::valuesOf(const NamedFace& face, int corner, int32_t* values) {
+/// For each corner in turn.
+MIDGE_INLINE const uint16_t* Surface::lightAt(const NamedFace& face, int corner) {
   const uint32_t vertex = face.vertices[corner];
   uint16_t(*kept)[6] = &lit_[vertex];
   if (look.shading == Shading::kUnlit || (look.hasSmoothNormals && !face.isBack())) {
@@ -137,13 +138,25 @@ MIDGE_INLINE void Surface::valuesOf(const NamedFace& face, int corner, int32_t* 
         corner != 0 && !look.hasSmoothNormals && !look.hasColors && !needsPositions() && relightCorner == nullptr;
     if (!isAsTheLast) lightCorner(face, corner, *kept);
   }
+  return *kept;
+}
+
+MIDGE_NOINLINE bool Surface::hasHighlightAtCorners(const NamedFace& face) {
+  for (int corner = 0; corner < 3; ++corner) {
+    if (const uint16_t* kept = lightAt(face, corner); (kept[3] | kept[4] | kept[5]) != 0) return true;
+  }
+  return false;
+}
+
+MIDGE_INLINE void Surface::valuesOf(const NamedFace& face, int corner, int32_t* values) {
+  const uint16_t* const kept = lightAt(face, corner);
   if (look.texture == nullptr) {
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { values[i] = (*kept)[i] << kColorDrop; });
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { values[i] = kept[i] << kColorDrop; });
     return;
   }
   unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-    values[SurfaceValues::kLight + i] = (*kept)[i] << kLightDrop;
-    values[SurfaceValues::kHighlight + i] = (*kept)[3 + i] << kHighlightDrop;
+    values[SurfaceValues::kLight + i] = kept[i] << kLightDrop;
+    values[SurfaceValues::kHighlight + i] = kept[3 + i] << kHighlightDrop;
   });
   uvOf(face, corner, values);
 }
@@ -157,8 +170,8 @@ void Surface::toValues(const Shine& shine, Color vertexColor, int32_t* values) c
       values[i] = lesser(lit + highlight, stepsOf(i) << 17);
     } else {
       values[SurfaceValues::kLight + i] = lit;
-      values[SurfaceValues::kHighlight + i] = highlight;
     }
+    values[SurfaceValues::kHighlight + i] = highlight;
   });
 }
 
@@ -196,6 +209,9 @@ void Surface::paint(Paint& paint, const Triangle& triangle) {
   const NamedFace face(triangle);
   constexpr bool kIsSmall = std::is_same_v<Triangle, SmallTriangle>;
   const KnotLight* light = surface.relightCorner != nullptr && isTiny(triangle) ? nullptr : surface.knotLight;
+  if (MIDGE_UNLIKELY(light != nullptr) && light->isDull != nullptr && !surface.hasHighlightAtCorners(face) &&
+      light->isDull(surface, face))
+    light = nullptr;
   if (light == nullptr && surface.lampDetail != INT32_MAX && !isTiny(triangle) && surface.needsLampKnots(face))
     light = &kLampKnots;
   if (MIDGE_UNLIKELY(light != nullptr)) return drawByKnots(surface, *light, paint.target, asWide(triangle), face);

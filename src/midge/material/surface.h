@@ -54,6 +54,8 @@ struct KnotLight {
   void (*shine)(const Surface& surface, const int32_t* values, Shine& out);
   /// Optional: into how many parts the way between two knots must be cut for the light to be near linear in each.
   int32_t (*partsBetween)(const Surface& surface, const Knot& from, const Knot& to);
+  /// Optional: whether a face with no highlight at its corners can do without knots.
+  bool (*isDull)(Surface& surface, const NamedFace& face) = nullptr;
 };
 
 class Surface {
@@ -114,8 +116,10 @@ class Surface {
   template <class Triangle>
   static void paint(Paint& paint, const Triangle& triangle);
   MIDGE_INLINE bool needsPositions() const { return shininess_ != 0 || lamps != lighting->directional(); }
+  bool hasHighlightAtCorners(const NamedFace& face);
   bool needsLampKnots(const NamedFace& face) const;
   void lightCorner(const NamedFace& face, int corner, uint16_t (&kept)[6]);
+  const uint16_t* lightAt(const NamedFace& face, int corner);
   void valuesOf(const NamedFace& face, int corner, int32_t* values);
   ViewVector faceNormal(const NamedFace& face) const;
 

@@ -45,7 +45,15 @@ class Finisher : public FragmentShader {
   const uint8_t* roundings_;
 };
 
-template <class Mixer>
+struct NoShortcut {
+  template <class... Arguments>
+  MIDGE_INLINE static bool draws(const Arguments&... /*arguments*/) {
+    return false;
+  }
+};
+
+/// `Shortcut` may draw a polygon or a piece in its place.
+template <class Mixer, class Shortcut = NoShortcut>
 struct ColoredFragments : Finisher<Mixer> {
   static constexpr int kValues = 4;
   using Finisher<Mixer>::Finisher;
@@ -59,12 +67,48 @@ struct ColoredFragments : Finisher<Mixer> {
                         const Varyings& varyings) {
     ValuePlane planes[kValues];
     fitVaryings(target, triangle, varyings, kValues - 1, planes);
-    drawSpans(target, triangle, ColoredFragments(surface), planes);
+    if (!Shortcut::draws(surface, target, triangle, planes))
+      drawSpans(target, triangle, ColoredFragments(surface), planes);
   }
-  static void drawOnePiece(const void* surface, const Piece& piece) {
-    drawPiece(ColoredFragments(*static_cast<const Surface*>(surface)), piece);
+  static void drawOnePiece(const void* context, const Piece& piece) {
+    const Surface& surface = *static_cast<const Surface*>(context);
+    if (!Shortcut::draws(surface, piece)) drawPiece(ColoredFragments(surface), piece);
   }
   static constexpr SurfaceShader kShader = {drawSmall, drawOnePiece, kValues - 1};
+};
+
+/// As the next, but quicker, for texels without holes or alphas that the plain painters' Sampler can read. Its
+/// coordinates are that Sampler's.
+template <class Mixer, int kBits>
+struct PlainTexelFragments : Finisher<Mixer> {
+  static constexpr int kValues = 1 + SurfaceValues::kHighlight;
+  Sampler<kBits> sampler;
+
+  MIDGE_INLINE explicit PlainTexelFragments(const Surface& surface)
+      : Finisher<Mixer>(surface), sampler(surface.sampler.plain<kBits>()) {}
+
+  MIDGE_INLINE bool fragment(const uint32_t* values, int32_t x, int32_t y, uint32_t& pixel) const {
+    const uint32_t texel = sampler.at(values[1], values[2]);
+    uint32_t channels[3] = {texel >> 11, texel >> 5 & 63U, texel & 31U};
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+      channels[i] *= wrapping(asSigned(values[1 + SurfaceValues::kLight + i]) >> 7);
+    });
+    this->finish(channels, 256, values[0], x, y, pixel);
+    return true;
+  }
+
+  MIDGE_NOINLINE static void draw(const Surface& surface, const Piece& piece,
+                                  const TexelSampler::PlainAxis (&axes)[2]) {
+    uint32_t values[kValues];
+    uint32_t steps[kValues];
+    unrolled<kValues>([&](int i) MIDGE_INLINE_LAMBDA {
+      const TexelSampler::PlainAxis axis = i == 1 || i == 2 ? axes[i - 1] : TexelSampler::PlainAxis{1, 0};
+      values[i] = piece.values[i] * axis.scale + axis.offset;
+      steps[i] = piece.steps[i] * axis.scale;
+    });
+    drawFragments(PlainTexelFragments(surface), piece.swapShift, *piece.row, piece.y, piece.from, piece.to, values,
+                  steps);
+  }
 };
 
 /// For the first `kCount` of SurfaceValues. `Shortcut` may draw a polygon or a piece in its place, once the level is
@@ -104,22 +148,22 @@ struct TexturedFragments : Finisher<Mixer> {
   static void drawOnePiece(const void* context, const Piece& piece) {
     const Surface& surface = *static_cast<const Surface*>(context);
     surface.chooseLevel(piece);
-    if (!Shortcut::draws(surface, piece)) drawPiece(TexturedFragments(surface), piece);
+    if constexpr (kCount == SurfaceValues::kHighlight) {
+      if (TexelSampler::PlainAxis axes[2]; surface.sampler.plainAxes(piece, axes)) {
+        if (Shortcut::draws(surface, piece, axes)) return;
+        return surface.sampler.withBits(
+            [&](auto bits) MIDGE_INLINE_LAMBDA { PlainTexelFragments<Mixer, bits>::draw(surface, piece, axes); });
+      }
+    }
+    drawPiece(TexturedFragments(surface), piece);
   }
   static constexpr SurfaceShader kShader = {drawSmall, drawOnePiece, kCount};
 };
 
-struct NoShortcut {
-  template <class... Arguments>
-  MIDGE_INLINE static bool draws(const Arguments&... /*arguments*/) {
-    return false;
-  }
-};
-
-template <class Mixer, class Shortcut = NoShortcut>
+template <class Mixer, class ColorShortcut = NoShortcut, class TexelShortcut = NoShortcut>
 constexpr Finish finishOf(void (*join)(Submissions&, const void*) = nullptr) {
-  return {&ColoredFragments<Mixer>::kShader,
-          &TexturedFragments<Mixer, SurfaceValues::kHighlight, Shortcut>::kShader,
+  return {&ColoredFragments<Mixer, ColorShortcut>::kShader,
+          &TexturedFragments<Mixer, SurfaceValues::kHighlight, TexelShortcut>::kShader,
           &TexturedFragments<Mixer, SurfaceValues::kCount, NoShortcut>::kShader,
           Mixer::kDepthUse,
           join,

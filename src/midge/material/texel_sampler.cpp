@@ -59,6 +59,19 @@ SpreadTexel TexelSampler::mixedAt(uint32_t u, uint32_t v) const {
   const uint32_t both = (right * below + 16) >> 5;
   const uint32_t weights[4] = {32 - right - below + both, right - both, below - both, both};
 
+  if (isSolid()) {
+    return withBits([&](auto bits) MIDGE_INLINE_LAMBDA {
+      uint32_t times32 = 0;
+      unrolled<4>([&](int i) MIDGE_INLINE_LAMBDA {
+        const uint32_t index = rows[i >> 1] | columns[i & 1];
+        const uint32_t pixel = bits == 16 ? reinterpret_cast<const uint16_t*>(texels_)[index]
+                                          : palette_[paletteEntry(texels_, index, bits == 4)];
+        times32 += spread(pixel) * weights[i];
+      });
+      return SpreadTexel{times32, 256};
+    });
+  }
+
   SpreadTexel sum{0, 0};
   uint32_t inHoles = 0;
   uint32_t filler = 0;

@@ -4,8 +4,14 @@
 #include "midge/math/blend.h"
 #include "midge/mesh/texture.h"
 #include "midge/raster/shaders.h"
+#include "midge/raster/varyings.h"
 
 namespace midge::detail {
+
+/// A value at a piece's last pixel.
+MIDGE_INLINE uint32_t lastOf(const Piece& piece, int value) {
+  return piece.values[value] + piece.steps[value] * wrapping(piece.to - 1 - piece.from);
+}
 
 struct SpreadTexel {
   uint32_t times32;  ///< A spread pixel.
@@ -28,8 +34,13 @@ class TexelSampler {
   }
 
   /// Whether the plain painters' Sampler can stand in for it, given `plainAxis`.
-  bool isPlain() const { return !isBilinear_ && hole_ > 0xFFFF; }
-  TexelFormat format() const { return texture_->format; }
+  bool isPlain() const { return !isBilinear_ && isSolid(); }
+  /// Calls `use` with the bits of a texel, as a constant.
+  template <class Use>
+  MIDGE_INLINE auto withBits(const Use& use) const {
+    if (palette_ == nullptr) return use(std::integral_constant<int, 16>());
+    return isPacked_ ? use(std::integral_constant<int, 4>()) : use(std::integral_constant<int, 8>());
+  }
   template <int kBits>
   MIDGE_INLINE Sampler<kBits> plain() const {
     return {texels_, palette_, grid_};
@@ -48,8 +59,17 @@ class TexelSampler {
     if ((repeat & 1) != 0) out = {0 - out.scale, 0 - out.scale};
     return high >> uvBits_ == repeat && (axes_[axis].wrap == Wrap::kMirror || repeat == 0);
   }
+  /// Both, for a piece whose values 1 and 2 are the coordinates. Also false unless it `isPlain`.
+  MIDGE_INLINE bool plainAxes(const Piece& piece, PlainAxis (&out)[2]) const {
+    const auto along = [&](int i) MIDGE_INLINE_LAMBDA {
+      return plainAxis(i, asSigned(piece.values[1 + i]), asSigned(lastOf(piece, 1 + i)), out[i]);
+    };
+    return isPlain() && along(0) && along(1);
+  }
 
  private:
+  bool isSolid() const { return hole_ > 0xFFFF && alphas_ == nullptr; }
+
   struct Axis {
     int32_t up;
     int32_t down;

@@ -10,19 +10,33 @@ namespace {
 /// So that a wireframe shows over the same mesh drawn solid.
 constexpr int32_t kEdgeBias = 4;
 
+struct OneColor : FragmentShader {
+  static constexpr DepthUse kDepthUse = DepthUse::kTest;
+  static constexpr int kValues = 1;
+  uint32_t color;
+
+  MIDGE_INLINE bool fragment(const uint32_t* /*values*/, int32_t /*x*/, int32_t /*y*/, uint32_t& pixel) const {
+    pixel = color;
+    return true;
+  }
+};
+
 void paintEdge(Paint& paint, const WideVertex& from, const WideVertex& to) {
   LineSetup line;
   if (!line.traceLine(paint.target, {from.x, from.y}, {to.x, to.y}, 16)) return;
   const Surface& surface = *static_cast<const Surface*>(paint.context);
+  ValuePlane planes[4];
+  planes[0] = biased(line.depth(from.depthQ14, to.depthQ14), greater(from.depthQ14, to.depthQ14) >> 14,
+                     lesser(from.depthQ14, to.depthQ14) >> 14, kEdgeBias + surface.material->depthBias());
+  const Material& material = *surface.material;
+  if (material.blend() == Blend::kOpaque && surface.fog == nullptr && !surface.dithers && !surface.look.hasColors)
+    return drawSpans(paint.target, line.polygon(), OneColor{{}, surface.look.color.toRgb565()}, {planes[0]});
+
   const Shine even{{Shine::kFull, Shine::kFull, Shine::kFull}, {}};
   const uint32_t vertices[3] = {from.color.r, from.color.g, from.color.b};
   int32_t corners[3][SurfaceValues::kCount];
   for (int i = 0; i < (surface.look.hasColors ? 3 : 1); ++i)
     surface.toValues(even, surface.colorOf(vertices[i]), corners[i]);
-
-  ValuePlane planes[4];
-  planes[0] = biased(line.depth(from.depthQ14, to.depthQ14), greater(from.depthQ14, to.depthQ14) >> 14,
-                     lesser(from.depthQ14, to.depthQ14) >> 14, kEdgeBias + surface.material->depthBias());
   for (int i = 0; i < 3; ++i) {
     const auto quarterAt = [&](const WideVertex& end) {
       const int64_t rise =
