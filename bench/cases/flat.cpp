@@ -75,6 +75,14 @@ void buildPolygon(Trial& trial, int count) {
   timeBatch(trial, count, Use::kBuild, [&](ShapeBatch& batch) { batch.polygon(corners, count); });
 }
 
+void panelInWorld(Trial& trial, int pixels) {
+  FixedShapeBatch<128> panel;
+  panel.rectangle({-2.5F, -1.7F}, {5, 3.4F}, Color{60, 120, 210}, 0.3F);
+  Stage& stage = stageOfPixels(pixels);
+  stage.camera.lookAt({1.5F, 0.5F, 4.7F}, {});
+  trial.frame(stage.config.width * stage.config.height, stage, [&] { drawShapes(stage.renderer, panel); });
+}
+
 /// `draw(overlay, x, y, color)` makes one call of the overlay.
 template <class Draw>
 void timeOverlay(Trial& trial, int count, const Draw& draw) {
@@ -122,6 +130,7 @@ const Case kCases[] = {
     {"discs-build/disc", 50, timeShapes<disc, Use::kBuild>},
     {"discs/disc", 50, timeShapes<disc, Use::kOverlay>},
     {"discs-in-world/disc", 50, timeShapes<disc, Use::kWorld>},
+    {"panel-in-world/pixel", 76'800, panelInWorld},
     {"polyline-build/point", 300, timePolyline<Use::kBuild>},
     {"polyline/point", 300, timePolyline<Use::kOverlay>},
     {"polygon-build/corner", 300, buildPolygon},

@@ -330,6 +330,38 @@ TEST(Shapes, InTheWorldTheyHideAndAreHidden) {
   EXPECT_EQ(redWith(-1), 97 * 61 - 11 * 11);
 }
 
+TEST(Shapes, InTheWorldTheyHideBlendedThingsAndGlowBehindThem) {
+  const Cube cube(10);
+  const Material glass = Material().setBlend(Blend::kAlpha, 128);
+  Batch batch;
+  batch.rectangle({-100, -100}, {300, 300}, kRed);
+  for (const bool glows : {false, true}) {
+    MeshInstance box(cube);
+    box.setPosition(48, -30, -20);
+    glows ? box.setEmissive(true) : box.setMaterial(&glass);
+    const Pixels pixels = pixelsOf(facingThePlane(), [&](Renderer& renderer) {
+      drawShapes(renderer, batch, kYDown);
+      renderer.draw(box);
+    });
+    EXPECT_EQ(countOf(pixels, 0xF800), 97 * 61) << glows;
+  }
+}
+
+// Some tiles are cut with floats, and their neighbours projected with integers.
+TEST(Shapes, TilesThatPassUnderTheEyeCoverEachPixelOnce) {
+  ShapeBatch batch(4 * 900, 2 * 900);
+  for (int i = 0; i < 900; ++i) batch.rectangle(Vector2(i % 30 - 15, std::floor(i / 30.0F) - 15), {1, 1}, kHalfWhite);
+  for (int view = 0; view < 12; ++view) {
+    Sheet sheet;
+    const SinCos turn = sinCosDegrees(31.0F * view);
+    const Vector3 eye(0.37F * view, 0.2F, 0.5F + 0.2F * view);
+    sheet.camera.lookAt(eye, eye + Vector3(turn.cosine, turn.sine, -1));
+    sheet.camera.up = {0, 0, 1};
+    EXPECT_EQ(countOf(pixelsOf(sheet, [&](Renderer& renderer) { drawShapes(renderer, batch); }), 0x8410), 97 * 61)
+        << view;
+  }
+}
+
 TEST(Shapes, AreTheSameOnTheScreenInTheWorldAndInAnyBands) {
   const Sphere ball(4);
   for (uint32_t seed = 0; seed < 4; ++seed) {
@@ -438,7 +470,7 @@ TEST(Shapes, ManyTakeNoMoreOfTheRenderersMemoryThanItsTable) {
   const Shot shot = draw({}, [&](Renderer& renderer) { Overlay(renderer).shapes(batch); });
   EXPECT_TRUE(shot.status);
   EXPECT_EQ(countOf(shot.pixels, 0x8410), 97 * 61 - 1);
-  EXPECT_LT(shot.stats.memoryNeeded, draw({}, [](Renderer&) {}).stats.memoryNeeded + 2400);
+  EXPECT_LT(shot.stats.memoryNeeded, draw({}, [](Renderer&) {}).stats.memoryNeeded + batch.numTriangles() + 400);
 }
 
 }  // namespace

@@ -83,6 +83,19 @@ TEST(Placements, ThousandsInViewNeedNoMemoryOfTheirOwn) {
   EXPECT_EQ(countDifferent(tight.pixels, roomy.pixels), 0);
 }
 
+TEST(Placements, HundredsThatBlendInOneBandKeepTheirOrderWhateverIsCulled) {
+  constexpr Material kGlass = Material().setBlend(Blend::kAlpha, 128);
+  Stage stage = field(1500, 700, 1.0F / 64);
+  stage.buildIndex();
+  for (const auto& mesh : stage.meshes) mesh->setMaterial(&kGlass);
+  Settings settings;
+  settings.bandRows = 4096;
+  const Shot culled = shoot(stage, settings);
+  ASSERT_GT(culled.stats.objectsInView, 200U);
+  settings.culling.frustum = false;
+  EXPECT_EQ(countDifferent(culled.pixels, shoot(stage, settings).pixels), 0);
+}
+
 TEST(Placements, BadPropIndexIsCountedAndTheRestIsDrawn) {
   Stage stage = field(100, 600, 1.0F / 64);
   const Pixels expected = shoot(stage).pixels;

@@ -48,6 +48,8 @@ struct SlantedShader : FragmentShader {
   }
 };
 
+MIDGE_INLINE float distanceOf(const Spot& spot) { return floatFromBits(spot.order | 1U << (kOrderShift - 1)); }
+
 constexpr uint16_t kWhiteTexel = 0xFFFF;
 
 }  // namespace
@@ -63,6 +65,7 @@ Status BillboardPainter::check(const BillboardLook& look) {
 BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
     : view_(view),
       clipper_(view),
+      mostSizeBits_(14),
       aspect_(look.aspect),
       aspectQ16_(static_cast<int32_t>(look.aspect * 65536)),
       subpixelsPerUnit_(view.pixelsPerUnit * 16),
@@ -78,6 +81,15 @@ BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
     const Vector3 level = normalize(Vector3(-view.ahead.z, 0, view.ahead.x));
     right_ = PlaneClipper::directionOf(view, level != Vector3() ? level : Vector3(1, 0, 0));
     up_ = PlaneClipper::directionOf(view, {0, 1, 0});
+    const float unit = 1 / subpixelsPerUnit_;
+    // In perspective, no corner is then nearer or farther than its spot by as much as a third.
+    mostSizeBits_ = view.perspective ? lesser<int32_t>(-exponentAbove(unit) - 2, 11) : 11;
+    for (int side = 0; side < 2; ++side) {
+      const Vector3& way = side == 0 ? right_ : up_;
+      leans_[side][0] = toFixed(way.x * unit, 14);
+      leans_[side][1] = toFixed(way.y * unit, 14);
+      leans_[side][2] = view.perspective ? toQ30(way.z * unit) : toFixed(way.z, 14);
+    }
   }
   if (!hasTexture_) {
     reader_.texels = &kWhiteTexel;
@@ -92,35 +104,48 @@ BillboardPainter::BillboardPainter(const BillboardLook& look, const View& view)
 BillboardPainter::Outcome BillboardPainter::place(const Billboard& billboard, Spot& spot, Extent& extent) const {
   // Then every corner of a level billboard is inside the guard band, and its products fit 32 bits.
   constexpr int32_t kCenterBits = 14;
-  constexpr int32_t kSizeBits = 13;
 
   if (billboard.frame >= frames_) return Outcome::kBadFrame;
   if (bitsOf(billboard.size) << 1 == 0 || (billboard.alpha == 0 && isBlended())) return Outcome::kUnseen;
   const Vector3 clip = view_.relativeToClip(billboard.position - view_.eye);
   if (bitsOf(billboard.size) >= bitsOf(0x1p100F) || exponentAbove(clip.z) > 128) return Outcome::kInvalid;
   spot.order = asSigned(bitsOf(clip.z)) > 0 ? bitsOf(clip.z) >> kOrderShift << kOrderShift : 0;
-  if (isUpright_) return placeSlanted(billboard, spot, extent);
-  if (clip.z < view_.nearW || clip.z > view_.farW) return Outcome::kUnseen;
+  if (clip.z < view_.nearW || clip.z > view_.farW)
+    return isUpright_ ? placeSlanted(billboard, spot, extent) : Outcome::kUnseen;
 
   const float inverse = 1 / (view_.perspective ? clip.z : view_.flatW);
   const float width = billboard.size * subpixelsPerUnit_ * (view_.perspective ? inverse : 1);
   const float x = clip.x * inverse;
   const float y = clip.y * inverse;
   const int32_t sizeBits = exponentAbove(width) + greater<int32_t>(bitWidth(wrapping(aspectQ16_ - 1)) - 16, 0);
-  if (MIDGE_UNLIKELY(sizeBits > kSizeBits + 1 || greater(exponentAbove(x), exponentAbove(y)) > kCenterBits - 15))
+  if (MIDGE_UNLIKELY(sizeBits > mostSizeBits_ || greater(exponentAbove(x), exponentAbove(y)) > kCenterBits - 15))
     return placeSlanted(billboard, spot, extent);
 
   spot.x = static_cast<int16_t>((toQ30(x) + 0x4000) >> 15);
   spot.y = static_cast<int16_t>((toQ30(y) + 0x4000) >> 15);
   spot.halfWidth = static_cast<uint16_t>((static_cast<int32_t>(width) + 1) >> 1);
-  const Arms arms(billboard, spot.halfWidth, aspectQ16_);
-  const Extent own = Extent{firstPixel(spot.x - arms.reachX()),
-                            firstPixel(spot.x + arms.reachX()),
-                            firstPixel(spot.y - arms.reachY()),
-                            firstPixel(spot.y + arms.reachY()),
-                            spot.order,
-                            spot.order}
-                         .cutTo(view_.frame);
+  Extent own;
+  if (isUpright_) {
+    if (spot.halfWidth == 0) return placeSlanted(billboard, spot, extent);
+    CutPolygon polygon;
+    polygon.count = 4;
+    leanCorners(billboard, spot, polygon.corners);
+    for (int i = 0; i < 4; ++i) {
+      const int32_t bits = asSigned(bitsOf(polygon.corners[i].distance));
+      if (bits <= asSigned(bitsOf(view_.nearW)) || bits >= asSigned(bitsOf(view_.farW)))
+        return placeSlanted(billboard, spot, extent);
+    }
+    own.add(polygon);
+  } else {
+    const Arms arms(billboard, spot.halfWidth, aspectQ16_);
+    own = {firstPixel(spot.x - arms.reachX()),
+           firstPixel(spot.x + arms.reachX()),
+           firstPixel(spot.y - arms.reachY()),
+           firstPixel(spot.y + arms.reachY()),
+           spot.order,
+           spot.order};
+  }
+  own = own.cutTo(view_.frame);
   if (own.isEmpty()) return Outcome::kUnseen;
   spot.top = static_cast<int16_t>(own.top);
   spot.bottom = static_cast<int16_t>(own.bottom);
@@ -139,6 +164,33 @@ void BillboardPainter::findCorners(const Billboard& billboard, Vector3 (&corners
   corners[1] = middle + right + up;
   corners[2] = middle + right - up;
   corners[3] = middle - right - up;
+}
+
+MIDGE_NOINLINE void BillboardPainter::leanCorners(const Billboard& billboard, const Spot& spot,
+                                                  PlaneCorner* corners) const {
+  const Arms arms(billboard, spot.halfWidth, aspectQ16_);
+  const float distance = distanceOf(spot);
+  for (int i = 0; i < 4; ++i) {
+    const int32_t across = i == 1 || i == 2 ? 1 : -1;
+    const int32_t down = i < 2 ? -2 : 0;
+    const int32_t right = across * arms.rightX + down * arms.downX;
+    const int32_t up = -across * arms.rightY - down * arms.downY;
+    const auto lean = [&](int axis) MIDGE_INLINE_LAMBDA { return right * leans_[0][axis] + up * leans_[1][axis]; };
+    int32_t inverseQ29 = 1 << 29;
+    if (view_.perspective) {
+      const int32_t ratioQ30 = (1 << 30) + lean(2);
+      const int32_t halvings = ratioQ30 >> 30;
+      inverseQ29 = roughReciprocalQ59(ratioQ30 >> halvings) >> halvings;
+      const Scaled scaled(distance);
+      corners[i].distance = floatFromBits(orderKey(highProduct(scaled.mantissa, ratioQ30), -scaled.exponent - 2));
+    } else {
+      corners[i].distance = distance + static_cast<float>(lean(2)) * 0x1p-14F / subpixelsPerUnit_;
+    }
+    const auto onScreen = [&](int32_t middle, int axis) MIDGE_INLINE_LAMBDA {
+      return static_cast<int16_t>((highProduct(middle * kOneQ14 + lean(axis), inverseQ29) + 0x400) >> 11);
+    };
+    corners[i].at = {onScreen(spot.x, 0), onScreen(spot.y, 1)};
+  }
 }
 
 MIDGE_NOINLINE BillboardPainter::Outcome BillboardPainter::placeSlanted(const Billboard& billboard, Spot& spot,
@@ -167,11 +219,12 @@ MIDGE_INLINE Cell BillboardPainter::cellOf(uint32_t frame) const {
 
 void BillboardPainter::paint(const Canvas& canvas, const Target& target, const Billboard& billboard,
                              const Spot& spot) const {
-  const int32_t depth = depthQ14At(canvas.depthRange, floatFromBits(spot.order | 1U << (kOrderShift - 1))) >> 14;
+  const int32_t depth = canvas.depthRange.depthQ14At(distanceOf(spot)) >> 14;
   // The fog pass is still to come for opaque ones.
   const Haze haze = hazeAt(isBlended() ? fogOf(canvas) : nullptr, depth);
   const uint32_t seed = bitsOf(billboard.position.x) ^ bitsOf(billboard.position.y) >> 3 ^ spot.order >> 7;
-  if (MIDGE_UNLIKELY(spot.halfWidth == 0)) return paintSlanted(canvas, target, billboard, haze, seed);
+  if (MIDGE_UNLIKELY(spot.halfWidth == 0 || isUpright_))
+    return paintSlanted(canvas, target, billboard, spot, haze, seed);
   const Arms arms(billboard, spot.halfWidth, aspectQ16_);
   const auto corner = [&](int32_t across, int32_t down) MIDGE_INLINE_LAMBDA {
     return ScreenPoint{static_cast<int16_t>(spot.x + across * arms.rightX + down * arms.downX),
@@ -209,22 +262,54 @@ void BillboardPainter::paint(const Canvas& canvas, const Target& target, const B
 }
 
 MIDGE_NOINLINE void BillboardPainter::paintSlanted(const Canvas& canvas, const Target& target,
-                                                   const Billboard& billboard, const Haze& haze, uint32_t seed) const {
-  Vector3 corners[4];
-  findCorners(billboard, corners);
+                                                   const Billboard& billboard, const Spot& spot, const Haze& haze,
+                                                   uint32_t seed) const {
   const Cell cell = hasTexture_ ? cellOf(billboard.frame) : Cell{{0, 0}, {0, 0}};
   const Stamp stamp(reader_, blend_, billboard.color, billboard.alpha, haze);
   const int32_t low[2] = {cell.low[0] << 14, cell.low[1] << 14};
   const int32_t high[2] = {cell.high[0] << 14, cell.high[1] << 14};
   const int32_t values[4][2] = {{low[0], low[1]}, {high[0], low[1]}, {high[0], high[1]}, {low[0], high[1]}};
-  for (int last = 2; last < 4; ++last) {
+  const auto withShader = [&](const auto& draw) MIDGE_INLINE_LAMBDA {
+    if (blend_ == Blend::kOpaque) return draw(SlantedShader<Blend::kOpaque>{{}, stamp, cell, seed});
+    if (blend_ == Blend::kAlpha) return draw(SlantedShader<Blend::kAlpha>{{}, stamp, cell, seed});
+    draw(SlantedShader<Blend::kAdditive>{{}, stamp, cell, seed});
+  };
+
+  PlaneCorner leant[4];
+  Vector3 corners[4];
+  if (spot.halfWidth == 0) {
+    findCorners(billboard, corners);
+  } else {
+    leanCorners(billboard, spot, leant);
+    SmallQuad quad;
+    unrolled<4>([&](int i) MIDGE_INLINE_LAMBDA { quad.corners[i] = leant[i].at; });
+    const auto depthOf = [&](int i) MIDGE_INLINE_LAMBDA {
+      return static_cast<uint16_t>(canvas.depthRange.depthQ14At(leant[i].distance) >> 14);
+    };
+    const ScreenVertex v[3] = {{leant[0].at.x, leant[0].at.y, depthOf(0), 0, 0},
+                               {leant[1].at.x, leant[1].at.y, depthOf(1), 0, 0},
+                               {leant[3].at.x, leant[3].at.y, depthOf(3), 0, 0}};
+    // Seen nearly edge on, the planes through three corners would stray too far at the fourth.
+    if (isSmall(quad.corners) && !(view_.perspective && needsPerspective(v)) &&
+        magnitude(doubleArea<int32_t>(v[0], v[1], v[2])) > 16 * spanOf(v)) {
+      if (!traceQuad(target, quad)) return;
+      const SmallSetup setup(v);
+      const ValuePlane planes[3] = {setup.depth(v), setup.fit<14>(cell.low[0], cell.high[0], cell.low[0]),
+                                    setup.fit<14>(cell.low[1], cell.low[1], cell.high[1])};
+      return withShader([&](const auto& shader) { drawSpans(target, quad, shader, planes); });
+    }
+  }
+  for (int half = 1; half < 3; ++half) {
     CutPolygon polygon;
-    clipper_.cut(corners[0], corners[last - 1], corners[last], polygon);
-    const Varyings varyings{{values[0], values[last - 1], values[last]}};
-    const auto draw = [&](const auto& shader) { drawPolygon(target, polygon, canvas.depthRange, varyings, shader); };
-    if (blend_ == Blend::kOpaque) draw(SlantedShader<Blend::kOpaque>{{}, stamp, cell, seed});
-    if (blend_ == Blend::kAlpha) draw(SlantedShader<Blend::kAlpha>{{}, stamp, cell, seed});
-    if (blend_ == Blend::kAdditive) draw(SlantedShader<Blend::kAdditive>{{}, stamp, cell, seed});
+    if (spot.halfWidth == 0) {
+      clipper_.cut(corners[0], corners[half], corners[half + 1], polygon);
+    } else {
+      for (int i = 0; i < 3; ++i) polygon.corners[i] = leant[i != 0 ? half + i - 1 : 0];
+      polygon.takeWhole();
+    }
+    const Varyings varyings{{values[0], values[half], values[half + 1]}};
+    for (int last = 2; last < polygon.count; ++last)
+      withShader([&](const auto& shader) { drawFan(target, polygon, last, canvas.depthRange, varyings, shader); });
   }
 }
 

@@ -32,9 +32,11 @@ class BillboardPainter {
   Cell cellOf(uint32_t frame) const;
   /// Top left, top right, bottom right, bottom left.
   void findCorners(const Billboard& billboard, Vector3 (&corners)[4]) const;
+  /// The same for an upright one whose spot has a width, with integers.
+  void leanCorners(const Billboard& billboard, const Spot& spot, PlaneCorner* corners) const;
   Outcome placeSlanted(const Billboard& billboard, Spot& spot, Extent& extent) const;
-  void paintSlanted(const Canvas& canvas, const Target& target, const Billboard& billboard, const Haze& haze,
-                    uint32_t seed) const;
+  void paintSlanted(const Canvas& canvas, const Target& target, const Billboard& billboard, const Spot& spot,
+                    const Haze& haze, uint32_t seed) const;
 
   const View& view_;
   PlaneClipper clipper_;
@@ -42,6 +44,10 @@ class BillboardPainter {
   // A unit to the right and up, for a PlaneClipper.
   Vector3 right_;
   Vector3 up_;
+  /// What a step along each adds to x, y and the distance, in Q14. In perspective, the last is instead what a
+  /// sixteenth of a pixel adds as a share of the distance, in Q30.
+  int32_t leans_[2][3];
+  int32_t mostSizeBits_;  ///< Of a spot's width or height.
   float aspect_;
   int32_t aspectQ16_;
   float subpixelsPerUnit_;

@@ -48,7 +48,7 @@ struct Spot {
   uint16_t next;  ///< In drawing order.
   int16_t x;      ///< Sixteenths of a pixel, like the rest.
   int16_t y;
-  uint16_t halfWidth;  ///< Zero for one that has to be clipped, or is slanted.
+  uint16_t halfWidth;  ///< Zero for one that has to be clipped.
 };
 }  // namespace detail
 

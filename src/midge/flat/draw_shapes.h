@@ -1,7 +1,7 @@
 // Draws a batch of shapes in the world. Overlay::shapes draws one on the screen.
 //
-// Either way the batch and its texture must last, unchanged, until endFrame, and it takes at most 2 KiB of the
-// renderer's memory.
+// Either way the batch and its texture must last, unchanged, until endFrame, and it takes a byte of the
+// renderer's memory for each triangle, up to 16 KiB.
 #pragma once
 
 #include "midge/math/blend.h"

@@ -19,14 +19,14 @@ class Placer {
     const int32_t exponent =
         within<int32_t>(greater(exponentAbove(place.scale.x), exponentAbove(place.scale.y)), -64, 64);
     // A position is taken to 2^-10 of a pixel or finer, which leaves it a million pixels of range.
-    shiftBase_ = 147 - exponent;
+    positionBits_ = 10 + exponent;
     for (int axis = 0; axis < 2; ++axis) {
       const Vector3& row = rows_[axis];
       rowsQ30_[axis][0] = toQ30(row.x * powerOfTwo(-exponent));
       rowsQ30_[axis][1] = toQ30(row.y * powerOfTwo(-exponent));
       const bool isNear = exponentAbove(row.z) <= 20 && exponent < 64;
       offsetsQ8_[axis] = isNear ? static_cast<int32_t>(row.z * 256) + 8 : 0;
-      if (!isNear) shiftBase_ = -1;
+      if (!isNear) positionBits_ = 158;  // No position fits.
     }
   }
 
@@ -35,14 +35,11 @@ class Placer {
   /// Finds whether the batch is only moved, and so little that `shifted` serves all of it.
   bool onlyShifts(const ShapeBatch& batch) const {
     if (rows_[0].x != 1 || rows_[0].y != 0 || rows_[1].x != 0 || rows_[1].y != 1) return false;
-    uint32_t most = 0;
-    for (const ShapeVertex *at = batch.vertices(), *end = at + batch.numVertices(); at != end; ++at)
-      most = greater(most, greater(bitsOf(at->position.x) << 1, bitsOf(at->position.y) << 1));
-    return floatFromBits(most >> 1) + greater(__builtin_fabsf(rows_[0].z), __builtin_fabsf(rows_[1].z)) < 2047;
+    return ShapeList::reachOf(batch) + greater(__builtin_fabsf(rows_[0].z), __builtin_fabsf(rows_[1].z)) < 2047;
   }
   MIDGE_INLINE int16_t shifted(float value, int axis) const {
 #if defined(__SOFTFP__) || defined(__riscv_float_abi_soft) || defined(__XTENSA_SOFT_FLOAT__)
-    const int32_t valueQ8 = toFixed(bitsOf(value), 149 - asSigned(bitsOf(value) << 1 >> 24));
+    const int32_t valueQ8 = toFixed(value, 8);
 #else
     const auto valueQ8 = static_cast<int32_t>(value * 256);
 #endif
@@ -65,15 +62,9 @@ class Placer {
   }
 
  private:
-  /// A float's mantissa, from 2^30 up, shifted right and given its sign.
-  MIDGE_INLINE static int32_t toFixed(uint32_t bits, int32_t shift) {
-    const int32_t size = asSigned((bits << 8 | 1U << 31) >> 1 >> lesser<uint32_t>(wrapping(shift), 31));
-    return asSigned(bits) < 0 ? -size : size;
-  }
   MIDGE_INLINE int32_t fixed(float value, uint32_t& trouble) const {
-    const int32_t shift = shiftBase_ - asSigned(bitsOf(value) << 1 >> 24);
-    trouble |= wrapping(shift) >> 31;
-    return toFixed(bitsOf(value), shift);
+    trouble |= wrapping(31 - positionBits_ - exponentAbove(value)) >> 31;
+    return toFixed(value, positionBits_);
   }
   MIDGE_INLINE int16_t along(int axis, int32_t x, int32_t y, uint32_t& trouble) const {
     const int32_t at = (highProduct(x, rowsQ30_[axis][0]) + highProduct(y, rowsQ30_[axis][1]) + offsetsQ8_[axis]) >> 4;
@@ -83,7 +74,7 @@ class Placer {
 
   int32_t rowsQ30_[2][2];
   int32_t offsetsQ8_[2];
-  int32_t shiftBase_;
+  int32_t positionBits_;
   Vector3 rows_[2];
 };
 

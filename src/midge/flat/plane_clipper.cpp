@@ -64,19 +64,15 @@ bool PlaneClipper::project(const Vector3& point, PlaneCorner& corner) const {
 
 bool PlaneClipper::cut(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const {
   PlaneCorner* corners = polygon.corners;
-  polygon.isWhole = project(a, corners[0]) && project(b, corners[1]) && project(c, corners[2]);
-  if (!polygon.isWhole) return cutSlowly(a, b, c, polygon);
-  polygon.count = 3;
-  unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-    corners[i].weights[0] = i == 1 ? kWholeWeight : 0;
-    corners[i].weights[1] = i == 2 ? kWholeWeight : 0;
-  });
+  if (!project(a, corners[0]) || !project(b, corners[1]) || !project(c, corners[2])) return cutSlowly(a, b, c, polygon);
+  polygon.takeWhole();
   return true;
 }
 
 MIDGE_NOINLINE bool PlaneClipper::cutSlowly(const Vector3& a, const Vector3& b, const Vector3& c,
                                             CutPolygon& polygon) const {
   polygon.count = 0;
+  polygon.isWhole = false;
   Corner buffers[2][CutPolygon::kMaxCorners];
   Corner* corners = buffers[0];
   corners[0] = {{a.x, a.y, a.z, 0, 0}};
@@ -138,7 +134,7 @@ bool FanTriangle::set(const Target& target, const CutPolygon& polygon, int last,
   head.top = static_cast<int16_t>(top);
   head.bottom = static_cast<int16_t>(bottom);
   for (int i = 0; i < 3; ++i) {
-    const int32_t depthQ14 = depthQ14At(range, corners[i]->distance);
+    const int32_t depthQ14 = range.depthQ14At(corners[i]->distance);
     if (isSmall) {
       small.corners[i] = {at[i].x, at[i].y, static_cast<uint16_t>(depthQ14 >> 14), 0, 0};
     } else {
@@ -147,15 +143,6 @@ bool FanTriangle::set(const Target& target, const CutPolygon& polygon, int last,
   }
   varyings = {{values.corners[0], values.corners[second], values.corners[3 - second]}, values.depthBias};
   return true;
-}
-
-int32_t depthQ14At(const DepthRange& range, float distance) {
-  constexpr int32_t kNearest = kDepthRange << 14;
-  if (!range.perspective) {
-    const float fall = (distance - range.orthographicNear) * range.orthographicScale;
-    return kNearest - static_cast<int32_t>(within<float>(fall, 0, kDepthRange) * (1 << 14));
-  }
-  return static_cast<int32_t>(lesser(range.orthographicNear / distance, 1.0F) * kNearest);
 }
 
 void Extent::add(const CutPolygon& polygon) {

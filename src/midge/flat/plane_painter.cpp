@@ -34,10 +34,8 @@ struct MixShader : FragmentShader {
     const bool isOpaque = mix.blend == Blend::kOpaque;
     uint32_t alpha = isOpaque ? 256 : wrapping(within<int32_t>(asSigned(values[4] + (1U << 21)) >> 22, 0, 256));
     uint32_t texel = 0;
-    const bool hasTexture = kTextures && mix.hasTexture;
     if constexpr (kTextures) {
-      if (hasTexture &&
-          !mix.reader.read(heldTo(values[5], 0, UINT16_MAX), heldTo(values[6], 0, UINT16_MAX), texel, alpha))
+      if (!mix.reader.read(heldTo(values[5], 0, UINT16_MAX), heldTo(values[6], 0, UINT16_MAX), texel, alpha))
         return false;
       if (isOpaque && alpha < 128) return false;
       if (isOpaque) alpha = 256;
@@ -55,7 +53,7 @@ struct MixShader : FragmentShader {
       const uint32_t full = (1U << bits) - 1;
       const uint32_t fraction = 16 - bits;
       uint32_t own = wrapping(within<int32_t>(asSigned(values[i]) >> 14, 0, UINT16_MAX));
-      if (hasTexture) own = own * (texel >> place & full) * (UINT16_MAX / full) >> 16;
+      if (kTextures) own = own * (texel >> place & full) * (UINT16_MAX / full) >> 16;
       if (fog != 0) own = (own * (64 - fog) + (adds ? 0 : (mix.fog->pixel >> place & full) << fraction) * fog) >> 6;
       const uint32_t sum = own * alpha + ((pixel >> place & full) << fraction) * kept + (rounding << (fraction + 3));
       return lesser(sum >> (fraction + 8), full) << place;
@@ -83,8 +81,9 @@ void shadeSpans(const Mix& mix, const PolygonHead& polygon, const ValuePlane (&p
               : drawFirst(*mix.target, polygon, GradientShader<false>(), planes);
 }
 
-void mixBehind(const Mix& mix, const CutPolygon& polygon, const DepthRange& range, const Varyings& varyings) {
-  drawPolygon(*mix.target, polygon, range, varyings, MixShader<DepthUse::kTest, true>{{}, mix});
+void mixBehind(const Mix& mix, const CutPolygon& polygon, int last, const DepthRange& range, const Varyings& varyings) {
+  mix.hasTexture ? drawFan(*mix.target, polygon, last, range, varyings, MixShader<DepthUse::kTest, true>{{}, mix})
+                 : drawFan(*mix.target, polygon, last, range, varyings, MixShader<DepthUse::kTest, false>{{}, mix});
 }
 
 }  // namespace midge::detail

@@ -21,6 +21,16 @@ struct CutPolygon {
   int count;
   bool isWhole;
   PlaneCorner corners[kMaxCorners];
+
+  /// Makes it the triangle of its first three corners, which have all but their weights.
+  MIDGE_INLINE void takeWhole() {
+    count = 3;
+    isWhole = true;
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
+      corners[i].weights[0] = i == 1 ? kWholeWeight : 0;
+      corners[i].weights[1] = i == 2 ? kWholeWeight : 0;
+    });
+  }
 };
 
 /// Its points have x and y in sixteenths of a pixel and the distance in z. In perspective, x and y are times z.
@@ -36,11 +46,14 @@ class PlaneClipper {
 
   /// False if a number is too large or not finite.
   bool cut(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const;
-  /// Sets all but the weights. False if the point is not well inside.
-  bool project(const Vector3& point, PlaneCorner& corner) const;
+  /// The same for a triangle that is not known to be whole.
+  bool cutSlowly(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const;
+  /// How far from the middle it leaves x or y.
+  int32_t limit(int axis) const { return static_cast<int32_t>(limits_[axis]); }
 
  private:
-  bool cutSlowly(const Vector3& a, const Vector3& b, const Vector3& c, CutPolygon& polygon) const;
+  /// Sets all but the weights. False if the point is not well inside.
+  bool project(const Vector3& point, PlaneCorner& corner) const;
   float inside(int plane, const Vector3& point) const;
 
   float limits_[2] = {INT16_MAX, INT16_MAX};
@@ -77,9 +90,6 @@ struct Extent {
   /// Lists it as part 0, if it reaches the gatherer's window.
   void list(Gatherer& gatherer, uint32_t order, uint8_t traits) const;
 };
-
-/// The depth at a distance within the range, without the bias.
-int32_t depthQ14At(const DepthRange& range, float distance);
 
 /// For a depth without the bias, and a fog that may be null.
 MIDGE_INLINE Haze hazeAt(const FogTable* fog, int32_t depth) {
@@ -139,16 +149,14 @@ struct FanTriangle {
   bool set(const Target& target, const CutPolygon& polygon, int last, const DepthRange& range, const Varyings& values);
 };
 
-/// Draws a polygon with perspective, given the values at the corners of the triangle that it was cut from.
+/// Draws one of them with perspective, given the values at the corners of the triangle that the polygon was cut from.
 template <class Shader>
-MIDGE_INLINE void drawPolygon(const Target& target, const CutPolygon& polygon, const DepthRange& range,
-                              const Varyings& varyings, const Shader& shader) {
-  for (int last = 2; last < polygon.count; ++last) {
-    FanTriangle triangle;
-    if (!triangle.set(target, polygon, last, range, varyings)) continue;
-    triangle.isSmall ? drawVarying(target, triangle.small, triangle.varyings, shader)
-                     : drawVarying(target, triangle.wide, varyings, shader);
-  }
+MIDGE_INLINE void drawFan(const Target& target, const CutPolygon& polygon, int last, const DepthRange& range,
+                          const Varyings& varyings, const Shader& shader) {
+  FanTriangle triangle;
+  if (!triangle.set(target, polygon, last, range, varyings)) return;
+  triangle.isSmall ? drawVarying(target, triangle.small, triangle.varyings, shader)
+                   : drawVarying(target, triangle.wide, varyings, shader);
 }
 
 // These draw the spans that were last traced, in front of everything. The planes are depth, then as in CornerValues.
@@ -157,6 +165,6 @@ void mixSpans(const Mix& mix, const PolygonHead& polygon, const ValuePlane (&pla
 void shadeSpans(const Mix& mix, const PolygonHead& polygon, const ValuePlane (&planes)[7]);
 
 /// Where no surface is nearer.
-void mixBehind(const Mix& mix, const CutPolygon& polygon, const DepthRange& range, const Varyings& varyings);
+void mixBehind(const Mix& mix, const CutPolygon& polygon, int last, const DepthRange& range, const Varyings& varyings);
 
 }  // namespace midge::detail

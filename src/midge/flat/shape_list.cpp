@@ -8,6 +8,13 @@ Status ShapeList::check(const ShapeBatch& batch, const ShapeLook& look) {
   return look.texture != nullptr && !look.texture->isValid() ? Status{Error::kBadTexture} : batch.status();
 }
 
+float ShapeList::reachOf(const ShapeBatch& batch) {
+  uint32_t most = 0;
+  for (const ShapeVertex *at = batch.vertices(), *end = at + batch.numVertices(); at != end; ++at)
+    most = greater(most, greater(bitsOf(at->position.x) << 1, bitsOf(at->position.y) << 1));
+  return floatFromBits(most >> 1);
+}
+
 ShapeList::ShapeList(const ShapeBatch& batch, const ShapeLook& look, const PixelRect& frame)
     : vertices_(batch.vertices()),
       indices_(batch.indices()),

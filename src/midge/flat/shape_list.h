@@ -9,6 +9,8 @@ namespace midge::detail {
 class ShapeList {
  public:
   static Status check(const ShapeBatch& batch, const ShapeLook& look);
+  /// The largest size of a position's coordinate.
+  static float reachOf(const ShapeBatch& batch);
   /// The memory for `survey`.
   static size_t tableBytes(const ShapeBatch& batch) { return groupsOf(batch.numTriangles()) * sizeof(Reach); }
 
@@ -90,7 +92,7 @@ class ShapeList {
     uint8_t top;
     uint8_t bottom;
   };
-  static constexpr uint32_t kMaxGroups = 1024;
+  static constexpr uint32_t kMaxGroups = 8192;
 
   static uint32_t groupShiftOf(uint32_t triangles) { return wrapping(bitWidth((triangles - 1) / kMaxGroups | 1U)); }
   static uint32_t groupsOf(uint32_t triangles) { return ((triangles - 1) >> groupShiftOf(triangles)) + 1; }

@@ -58,11 +58,22 @@ MIDGE_INLINE int32_t roundedHalf(float twice) {
   return (whole + (whole > 0 ? 1 : 0)) >> 1;
 }
 
-/// A value between -2 and 2, times 2^30, without a float operation.
-MIDGE_INLINE int32_t toQ30(float value) {
-  const uint32_t bits = bitsOf(value);
-  const int32_t size = asSigned((bits << 8 | 1U << 31) >> 1 >> lesser<uint32_t>(127 - (bits >> 23 & 255U), 31));
-  return asSigned(bits) < 0 ? -size : size;
+/// A value times 2^bits, rounded towards zero, without a float operation. The result must be below 2^31.
+MIDGE_INLINE int32_t toFixed(float value, int32_t bits) {
+  const uint32_t own = bitsOf(value);
+  const int32_t size =
+      asSigned((own << 8 | 1U << 31) >> 1 >> lesser<uint32_t>(wrapping(157 - bits) - (own >> 23 & 255U), 31));
+  return asSigned(own) < 0 ? -size : size;
+}
+MIDGE_INLINE int32_t toQ30(float value) { return toFixed(value, 30); }
+
+/// 2^59 / value to 15 bits, for a value from 2^29 up to 2^30.
+MIDGE_INLINE int32_t roughReciprocalQ59(int32_t value) { return INT32_MAX / (value >> 14) << 14; }
+/// The same to 26 bits, by a step of Newton's method.
+MIDGE_INLINE int32_t reciprocalQ59(int32_t value) {
+  const int32_t rough = roughReciprocalQ59(value);
+  const int32_t shortfallQ27 = (1 << 27) - highProduct(rough, value);
+  return rough + highProduct(rough, shortfallQ27 * 32);
 }
 
 /// A float that is not negative, taken apart so that integer code can use it at any scale.

@@ -24,7 +24,7 @@ struct Entry {
 /// The next parts of a band in drawing order. A band with more than it holds is gathered again for the rest.
 class Queue final : public BlendedSink {
  public:
-  void draw(Canvas& canvas, const Interleaved* others) {
+  void draw(Canvas& canvas, const Interleaved* others, bool isLastWithDepth) {
     const Submissions& submissions = *canvas.submissions;
     const Target& target = canvas.target();
     window = submissions.view.frame;
@@ -35,9 +35,12 @@ class Queue final : public BlendedSink {
     do {
       count_ = 0;
       isFull_ = false;
+      leastOrder = 0;
+      mostOrder = hasDrawn_ ? lastDrawn_.order : UINT32_MAX;
       gatherBlended(submissions, *this);
       for (uint32_t i = 0; i < count_; ++i) {
         if (others != nullptr) others->drawDownTo(canvas, entries_[i].order);
+        canvas.isDepthReadLater = !isLastWithDepth || others != nullptr || isFull_ || i + 1 != count_;
         draw(canvas, entries_[i]);
       }
       if (isFull_) lastDrawn_ = entries_[count_ - 1];
@@ -54,6 +57,7 @@ class Queue final : public BlendedSink {
     if (hasDrawn_ && !lastDrawn_.isBefore(entry)) return;
     if (count_ == kSize) {
       isFull_ = true;
+      leastOrder = entries_[kSize - 1].order;
       if (!entry.isBefore(entries_[kSize - 1])) return;
       --count_;
     }
@@ -82,7 +86,9 @@ class Queue final : public BlendedSink {
 class BlendedPass final : public BandPass {
  public:
   explicit BlendedPass(Queue* queues) : queues_(queues) {}
-  void run(Canvas& canvas) const override { queues_[canvas.worker].draw(canvas, others); }
+  void run(Canvas& canvas) const override {
+    queues_[canvas.worker].draw(canvas, others, next == nullptr || next->stage == kOverlay);
+  }
 
   const Interleaved* others = nullptr;
 

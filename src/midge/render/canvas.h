@@ -12,7 +12,8 @@ class Canvas {
   const Submissions* submissions = nullptr;
   DepthRange depthRange;
   int worker = 0;
-  int32_t bandBottom = 0;  ///< Where the band in hand ends, without its margin.
+  int32_t bandBottom = 0;        ///< Where the band in hand ends, without its margin.
+  bool isDepthReadLater = true;  ///< In the blended pass: false for a part after which nothing in the band tests depth.
 
   Target& target() { return chunks.paint.target; }
 

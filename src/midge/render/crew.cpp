@@ -102,7 +102,7 @@ bool Crew::reclaimAll() {
   return true;
 }
 
-Status Crew::draw(const Submissions& submissions, BandSink* sink, const FrameBuffer& buffer, FrameStats& stats) {
+Status Crew::draw(Submissions& submissions, BandSink* sink, const FrameBuffer& buffer, FrameStats& stats) {
   const size_t submitted = aligned(submissions.size());
   // Bands grow back only by two rows or more, so that a scene on the margin does not wait for the display every frame.
   const int rows = rowsFor(submitted);
@@ -110,6 +110,10 @@ Status Crew::draw(const Submissions& submissions, BandSink* sink, const FrameBuf
 
   const size_t allBands = workerCount * bandsBytes(config_, rows_);
   const size_t scratch = (bytes_ - allBands - submitted) / workerCount & ~(kAlignment - 1);
+  // Then the list holds about a third of the instances, or fewer.
+  const bool isListedOften = submitted / kInstanceRecordSize > 2 * scratch / sizeof(Item);
+  if (submissions.culling.frustum && (isListedOften || submissions.isUsed(Submissions::kBlendedPass)))
+    findStrips(submissions, isListedOften);
   for (int i = 0; i < workerCount; ++i) {
     auto* rowTable = reinterpret_cast<Row*>(band(i, kColorBands + BandDrawer::kOpenBands));
     workers_[i].drawer.beginFrame(submissions, rowTable, rows_, buffer.byteOrder, start + submitted + i * scratch,

@@ -21,7 +21,7 @@ class Crew final : public SubmissionSpace {
   int bandRows() const { return rows_; }
 
   /// Draws a frame into `sink`, or if that is null into `buffer`. `stats.memoryUsed` is raised by what it used.
-  Status draw(const Submissions& submissions, BandSink* sink, const FrameBuffer& buffer, FrameStats& stats);
+  Status draw(Submissions& submissions, BandSink* sink, const FrameBuffer& buffer, FrameStats& stats);
   /// Waits for every band that a sink has.
   bool reclaimAll();
 

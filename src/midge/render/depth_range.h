@@ -29,9 +29,15 @@ struct DepthRange {
 
   /// At a distance in view, without the bias.
   int32_t depthQ14At(float w) const {
-    const float depth =
-        perspective ? kDepthRange * orthographicNear / w : kDepthRange - (w - orthographicNear) * orthographicScale;
-    return static_cast<int32_t>(within<float>(depth, 0, kDepthRange) * (1 << 14));
+    constexpr int32_t kNearest = kDepthRange << 14;
+    if (!perspective) {
+      const float fall = (w - orthographicNear) * orthographicScale;
+      return kNearest - static_cast<int32_t>(within<float>(fall, 0, kDepthRange) * (1 << 14));
+    }
+    if (asSigned(bitsOf(w)) <= asSigned(bitsOf(orthographicNear))) return kNearest;
+    const auto mantissa = asSigned((bitsOf(w) << 8 | 1U << 31) >> 2);
+    const int32_t shift = lesser<int32_t>(exponentAbove(w) - scale.exponent, 63);
+    return lesser(static_cast<int32_t>(wideProduct(scale.mantissa, reciprocalQ59(mantissa)) >> shift), kNearest);
   }
 
   /// A stored depth above that of anything at this distanceKey or beyond, with room for interpolation errors.

@@ -51,6 +51,14 @@ MIDGE_NOINLINE void Gatherer::addObject(const Pose& pose, uint32_t firstPart) {
   if (anyInView) ++survey_.stats.objectsInView;
 }
 
+/// Whether the blended sink takes nothing in a box just now.
+MIDGE_NOINLINE bool Gatherer::isOutOfTurn(const ClipBox& box, int32_t exponent) const {
+  // The middle of a chunk's box is rounded, and may lie a little outside.
+  const int32_t margin = box.half[2] / 8;
+  return orderKey(box.farthest() + margin, exponent) < blendedSink_->leastOrder ||
+         orderKey(box.nearest() - margin, exponent) > blendedSink_->mostOrder;
+}
+
 MIDGE_NOINLINE void Gatherer::addByChunks(const PropField& field, uint32_t index, bool isInView, bool needsEye) {
   const Placement& placement = field.placements().placements[index];
   Pose pose;
@@ -84,7 +92,8 @@ MIDGE_NOINLINE void Gatherer::addPlacements(const PropField& field, uint32_t fir
     if (!isInView && culling_.frustum) continue;
     const bool needsEye = mesh->header().chunkCount != 1 || box.nearest() < box.half[2];
     if (needsEye || field.style != nullptr) {
-      addByChunks(field, i, isInView, needsEye);
+      if (!wantsBlended() || !culling_.frustum || !isOutOfTurn(box, field.exponent()))
+        addByChunks(field, i, isInView, needsEye);
       continue;
     }
     const uint32_t nearKey = distanceKey(box.nearest(), field.exponent());
@@ -103,12 +112,13 @@ MIDGE_INLINE void Gatherer::addField(const PropField& field) {
   field.forEachRun(
       [&](const ClipBox& box) MIDGE_INLINE_LAMBDA {
         PixelRect pixels;
-        return coveredPixels(box, field.range(), window_, pixels);
+        return coveredPixels(box, field.range(), window_, pixels) &&
+               !(wantsBlended() && isOutOfTurn(box, field.exponent()));
       },
       [&](uint32_t first, uint32_t end) MIDGE_INLINE_LAMBDA { addPlacements(field, first, end); });
 }
 
-void Gatherer::add(const Record& record, uint32_t offset) {
+MIDGE_INLINE void Gatherer::add(const Record& record, uint32_t offset) {
   record_ = offset;
   if (record.kind == Record::kPose) {
     addObject(record.pose(), 0);
@@ -131,20 +141,47 @@ void Gatherer::addNoted(const Part& part) {
   }
 }
 
+MIDGE_NOINLINE void Gatherer::addAll(const Submissions& submissions) {
+  const uint8_t first = view_.stripOf(window_.top);
+  const uint8_t last = view_.stripOf(window_.bottom - 1);
+  const uint32_t leastBlends = wantsBlended() ? 1 : 0;
+  for (uint32_t offset = 0, end = submissions.size(); offset < end;) {
+    const Record& record = submissions.at(offset);
+    const bool isElsewhere =
+        record.kind == Record::kPose && (record.pose().strips[0] > last || record.pose().strips[1] < first);
+    if (!isElsewhere && record.blends >= leastBlends) add(record, offset);
+    offset += record.size;
+  }
+}
+
 void gather(const Submissions& submissions, ItemSink& sink, Survey* survey) {
   Survey unwanted;
-  Gatherer gatherer(submissions, survey != nullptr ? submissions.view.frame : sink.window,
-                    survey != nullptr ? *survey : unwanted, &sink, nullptr);
-  for (uint32_t offset = 0; offset < submissions.size(); offset += submissions.at(offset).size) {
-    gatherer.add(submissions.at(offset), offset);
-  }
+  Gatherer(submissions, survey != nullptr ? submissions.view.frame : sink.window,
+           survey != nullptr ? *survey : unwanted, &sink, nullptr)
+      .addAll(submissions);
 }
 
 void gatherBlended(const Submissions& submissions, BlendedSink& sink) {
   Survey unwanted;
-  Gatherer gatherer(submissions, sink.window, unwanted, nullptr, &sink);
+  Gatherer(submissions, sink.window, unwanted, nullptr, &sink).addAll(submissions);
+}
+
+MIDGE_COLD void findStrips(Submissions& submissions, bool isListedOften) {
+  const View& view = submissions.view;
   for (uint32_t offset = 0; offset < submissions.size(); offset += submissions.at(offset).size) {
-    if (submissions.at(offset).blends != 0) gatherer.add(submissions.at(offset), offset);
+    const Record& record = submissions.at(offset);
+    if (record.kind != Record::kPose || !(isListedOften || record.blends != 0)) continue;
+    Pose& pose = const_cast<Pose&>(record.pose());
+    const ClipRange range = view.rangeAt(pose.exponent, pose.sideExponent);
+    pose.strips[0] = UINT8_MAX;
+    pose.strips[1] = 0;
+    for (uint32_t i = 0; i < pose.mesh->numChunks(); ++i) {
+      const Chunk& chunk = pose.mesh->getChunk(i);
+      PixelRect pixels;
+      if (!coveredPixels(pose.boxAround(chunk.corner, chunk.size), range, view.frame, pixels)) continue;
+      pose.strips[0] = lesser(pose.strips[0], view.stripOf(pixels.top));
+      pose.strips[1] = greater(pose.strips[1], view.stripOf(pixels.bottom - 1));
+    }
   }
 }
 

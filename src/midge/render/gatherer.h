@@ -63,6 +63,8 @@ class BlendedSink {
   virtual void add(uint32_t record, const Part& part) = 0;
 
   PixelRect window;
+  uint32_t leastOrder;  ///< With `mostOrder`, those that it still takes. Others may be left out.
+  uint32_t mostOrder;
 
  protected:
   ~BlendedSink() = default;
@@ -80,7 +82,7 @@ class Gatherer {
         survey_(survey),
         window_(window) {}
 
-  void add(const Record& record, uint32_t offset);
+  void addAll(const Submissions& submissions);
 
   const View& view() const { return view_; }
   const PixelRect& window() const { return window_; }
@@ -105,7 +107,9 @@ class Gatherer {
   }
 
  private:
+  void add(const Record& record, uint32_t offset);
   void list(uint32_t part, PixelRect pixels, uint32_t nearKey, uint32_t farKey, Item::Timing timing = Item::kLate);
+  bool isOutOfTurn(const ClipBox& box, int32_t exponent) const;
   void addObject(const Pose& pose, uint32_t firstPart);
   void addByChunks(const PropField& field, uint32_t index, bool isInView, bool needsEye);
   void addPlacements(const PropField& field, uint32_t first, uint32_t end);
@@ -124,6 +128,10 @@ void gatherBlended(const Submissions& submissions, BlendedSink& sink);
 
 /// Gives the sink every item in its window. With a survey it looks at the whole frame as well, and fills that in.
 void gather(const Submissions& submissions, ItemSink& sink, Survey* survey);
+
+/// Lets later gatherings pass quickly over instances in other rows: those that blend, which every band gathers, and
+/// with `isListedOften` all.
+void findStrips(Submissions& submissions, bool isListedOften);
 
 /// Links items from near to far, roughly, and returns the first. `buckets` is scratch space.
 constexpr uint32_t kSortBuckets = 128;

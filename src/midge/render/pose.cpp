@@ -63,6 +63,8 @@ bool Pose::set(const Stance& stance, const Mesh& level, const View& view, const 
   mesh = &level;
   style = nullptr;
   flags = 0;
+  strips[0] = 0;
+  strips[1] = UINT8_MAX;
   int32_t shapeQ30[3][3];
   const Vector3* const columns[3] = {&stance.shape.x, &stance.shape.y, &stance.shape.z};
   for (int axis = 0; axis < 3; ++axis) {

@@ -61,6 +61,7 @@ struct Pose {
                         ///< them.
   Color color;
   uint8_t flags;
+  uint8_t strips[2];  ///< It reaches no `View::stripOf` before the first or after the second.
 
   MIDGE_INLINE int32_t clip(int row, int32_t x, int32_t y, int32_t z) const {
     const int32_t* m = matrix[row];

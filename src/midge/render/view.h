@@ -69,6 +69,11 @@ struct View {
   /// The largest error, in world units, that shows as `pixels` or less at a distance.
   float errorAllowed(float pixels, float w) const { return pixels * (perspective ? w : 1) / pixelsPerUnit; }
 
+  /// A row of the frame in eight bits.
+  MIDGE_INLINE uint8_t stripOf(int32_t row) const {
+    return static_cast<uint8_t>((row - frame.top) >> (bitWidth(wrapping(frame.bottom - frame.top - 1) | 255U) - 8));
+  }
+
   MIDGE_INLINE ClipRange rangeAt(int32_t exponent, int32_t sideExponent) const {
     return {scaledNear.times2To(exponent), scaledFar.times2To(exponent),
             perspective ? 0 : greater<int32_t>(scaledFlat.times2To(sideExponent), 1)};
