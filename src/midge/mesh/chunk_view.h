@@ -46,6 +46,7 @@ struct FaceReader {
   MIDGE_INLINE static void advance(const uint8_t*& bytes, Corner& first, Corner& second, Corner& third,
                                    Function cornerOf) {
     const uint32_t byte = *bytes++;
+    bytes = detail::opaque(bytes);
     if (byte < kFaceAcrossCA << 6) {
       first = third;
     } else if (MIDGE_LIKELY(byte < kFaceRestart << 6)) {
@@ -137,10 +138,19 @@ class ChunkView {
 
   // Each of these needs its MeshAttribute.
   MIDGE_INLINE LatticeUV uv(uint32_t vertex) const {
-    const int32_t u = read<uint16_t>(uvs_, 0);
-    const int32_t v = read<uint16_t>(uvs_, 1);
-    if (chunk_->wideUVs()) return {u + read<uint16_t>(uvs_, 2 + 2 * vertex), v + read<uint16_t>(uvs_, 3 + 2 * vertex)};
-    return {u + uvs_[4 + 2 * vertex], v + uvs_[5 + 2 * vertex]};
+    return uvFrom(chunk_->wideUVs() ? uvOffset<uint16_t>(vertex) : uvOffset<uint8_t>(vertex));
+  }
+  /// A face's first UV, and what the other two add to it.
+  struct FaceUVs {
+    LatticeUV first;
+    LatticeUV rises[2];
+  };
+  MIDGE_INLINE FaceUVs uvsOf(uint32_t a, uint32_t b, uint32_t c) const {
+    const auto rising = [this](LatticeUV p, LatticeUV q, LatticeUV r) MIDGE_INLINE_LAMBDA {
+      return FaceUVs{uvFrom(p), {{q.u - p.u, q.v - p.v}, {r.u - p.u, r.v - p.v}}};
+    };
+    return chunk_->wideUVs() ? rising(uvOffset<uint16_t>(a), uvOffset<uint16_t>(b), uvOffset<uint16_t>(c))
+                             : rising(uvOffset<uint8_t>(a), uvOffset<uint8_t>(b), uvOffset<uint8_t>(c));
   }
   /// In units of 2^-kLightmapUVBits.
   MIDGE_INLINE LatticeUV lightmapUV(uint32_t vertex) const {
@@ -172,6 +182,14 @@ class ChunkView {
     T value;
     __builtin_memcpy(&value, __builtin_assume_aligned(array + index * sizeof(T), sizeof(T)), sizeof(T));
     return value;
+  }
+  template <class Offset>
+  MIDGE_INLINE LatticeUV uvOffset(uintptr_t vertex) const {
+    const uint8_t* at = detail::opaque(uvs_ + vertex * 2 * sizeof(Offset)) + 4;
+    return {read<Offset>(at, 0), read<Offset>(at, 1)};
+  }
+  MIDGE_INLINE LatticeUV uvFrom(LatticeUV offset) const {
+    return {read<uint16_t>(uvs_, 0) + offset.u, read<uint16_t>(uvs_, 1) + offset.v};
   }
   MIDGE_INLINE static PackedNormal normalAt(const uint8_t* array, uintptr_t index) {
     return {array[2 * index], array[2 * index + 1]};

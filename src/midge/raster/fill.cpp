@@ -20,7 +20,7 @@ void fillPixels(uint16_t* pixels, size_t count, uint32_t value) {
       unrolled<4>([&](int i) MIDGE_INLINE_LAMBDA { reinterpret_cast<FourPixels*>(pixels)[i] = four; });
     }
   }
-  while (pixels != end) *pixels++ = static_cast<uint16_t>(value);
+  for (; pixels != end; pixels = opaque(pixels)) *pixels++ = static_cast<uint16_t>(value);
 }
 
 bool allAbove(const Row* first, const Row* end, int32_t left, int32_t right, uint32_t limit) {
@@ -31,7 +31,7 @@ bool allAbove(const Row* first, const Row* end, int32_t left, int32_t right, uin
     const uint16_t* depth = row->depths + left;
     const uint16_t* const stop = row->depths + right;
     for (; stop - depth >= 4; depth += 4) {
-      if (depth[0] <= limit || depth[1] <= limit || depth[2] <= limit || depth[3] <= limit) return false;
+      if (!areAbove<4>(depth, limit)) return false;
     }
     for (; depth != stop; ++depth) {
       if (*depth <= limit) return false;

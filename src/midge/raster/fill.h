@@ -1,5 +1,6 @@
 #pragma once
 
+#include "midge/math/lanes.h"
 #include "midge/raster/triangle.h"
 
 namespace midge::detail {
@@ -23,6 +24,35 @@ MIDGE_INLINE uint32_t takeTwoDepths(uint32_t& depth, uint32_t step) {
 #endif
   depth = second + step;
   return both;
+}
+
+/// Writes depths two at a time for as long as both are still empty, and calls `taken` with each pair's place.
+/// Without kUnalignedPairs, `depth` must start at a multiple of 4 bytes.
+template <class Taken>
+MIDGE_INLINE void takeEmptyPairs(uint16_t*& depth, const uint16_t* end, uint32_t& value, uint32_t step, Taken taken) {
+  for (const uint16_t* const last = opaque(end - 1); depth < last && *reinterpret_cast<TwoPixels*>(depth) == 0;) {
+    taken(depth);
+    *reinterpret_cast<TwoPixels*>(depth) = takeTwoDepths(value, step);
+    depth += 2;
+  }
+}
+
+/// Whether `kCount` depths, an even number, are all above `limit`, which is below UINT16_MAX.
+template <int kCount>
+MIDGE_INLINE bool areAbove(const uint16_t* depths, uint32_t limit) {
+#if defined(__ARM_FEATURE_SIMD32) && defined(__ARM_FEATURE_UNALIGNED)
+  const uint32_t least = (limit + 1) * 0x1'0001U;
+  uint32_t shortfall = 0;
+  unrolled<kCount / 2>(
+      [&](int i) MIDGE_INLINE_LAMBDA { shortfall |= __uqsub16(least, reinterpret_cast<const TwoPixels*>(depths)[i]); });
+  return shortfall == 0;
+#else
+#pragma GCC unroll 8
+  for (int i = 0; i < kCount; ++i) {
+    if (depths[i] <= limit) return false;
+  }
+  return true;
+#endif
 }
 
 /// Sets `count` pixels to one value.

@@ -23,10 +23,7 @@ struct DepthScan {
 #if MIDGE_LANES == 1
   MIDGE_INLINE bool skipBlock() {
     const uint32_t nearest = (value + wrapping(greater<int32_t>(asSigned(step), 0)) * (kBlock - 1)) >> 16;
-#pragma GCC unroll 8
-    for (int i = 0; i < kBlock; ++i) {
-      if (depth[i] <= nearest) return false;
-    }
+    if (!areAbove<kBlock>(depth, nearest)) return false;
     advance(kBlock);
     return true;
   }
@@ -34,8 +31,15 @@ struct DepthScan {
   MIDGE_INLINE bool takeBlock() {
     using AlignedPair __attribute__((may_alias)) = uint32_t;
     auto* pairs = reinterpret_cast<AlignedPair*>(depth);
-    if ((pairs[0] | pairs[1] | pairs[2] | pairs[3]) != 0) return false;
-    unrolled<kBlock / 2>([&](int i) MIDGE_INLINE_LAMBDA { pairs[i] = takeTwoDepths(value, step); });
+    // Read and written side by side, pairs move two at a time.
+    const auto eitherOf = [pairs](int i) MIDGE_INLINE_LAMBDA { return opaque(pairs[i] | pairs[i + 1]); };
+    if ((eitherOf(0) | eitherOf(2)) != 0) return false;
+    unrolled<kBlock / 4>([&](int i) MIDGE_INLINE_LAMBDA {
+      const uint32_t first = takeTwoDepths(value, step);
+      const uint32_t second = takeTwoDepths(value, step);
+      pairs[2 * i] = first;
+      pairs[2 * i + 1] = second;
+    });
     depth = opaque(depth + kBlock);
     return true;
   }
@@ -80,6 +84,7 @@ struct DepthScan {
     if (reinterpret_cast<uintptr_t>(depth) % sizeof(TwoPixels) != 0 && !takePixel()) return;
     for (const uint16_t* last = opaque(end - kBlock); depth <= last && takeBlock();) {
     }
+    if constexpr (kLanes == 1) takeEmptyPairs(depth, end, value, step, [](uint16_t* /*pair*/) {});
     while (depth != end && takePixel()) {
     }
   }

@@ -23,14 +23,18 @@ template <class Shader>
 #if MIDGE_LANES == 1
 MIDGE_NOINLINE void shadeRun(const Shader& from, uint16_t* color, int32_t count, const Cursor<Shader::kValues>& start) {
   const Shader shader = from;
-  Cursor<Shader::kValues> at = start;
+  Cursor<Shader::kValues> at;
+  at.values[0] = 0;
+  unrolled<Shader::kValues - 1>([&](int i)
+                                    MIDGE_INLINE_LAMBDA { at.set(i + 1, start.values[i + 1], start.steps[i + 1]); });
   const uint16_t* const end = color + count;
   const auto pixel = [&]() MIDGE_INLINE_LAMBDA {
     *color++ = static_cast<uint16_t>(shader.shade(at.values));
+    color = opaque(color);
     unrolled<Shader::kValues - 1>(
         [&](int i) MIDGE_INLINE_LAMBDA { at.values[i + 1] = opaque(at.values[i + 1] + at.steps[i + 1]); });
   };
-  while ((count-- & 3) != 0) pixel();
+  for (const uint16_t* const fours = opaque(color + (count & 3)); color != fours;) pixel();
   while (color != end) unrolled<4>([&](int /*i*/) MIDGE_INLINE_LAMBDA { pixel(); });
 }
 #else
@@ -84,10 +88,11 @@ struct PerspectiveMap {
   MIDGE_INLINE int32_t pieceLength(const Row& row, int32_t y) const {
     const int32_t slope = asSigned(q.perColumn);
     const uint32_t steepness = slope < 0 ? 0 - wrapping(slope) : wrapping(slope);
-    uint32_t allowed = q.at(slope < 0 ? row.to() - 1 : row.from(), y) / 16;
-    int32_t length = 8;
-    for (; length < 128 && steepness <= (allowed /= 4);) length *= 2;
-    return length;
+    const uint32_t allowed = q.at(slope < 0 ? row.to() - 1 : row.from(), y) / 16;
+    if (steepness > allowed / 4) return 8;
+    if (steepness > allowed / 16) return 16;
+    if (steepness > allowed / 64) return 32;
+    return steepness > allowed / 256 ? 64 : 128;
   }
 };
 
@@ -118,7 +123,7 @@ struct PerspectiveRuns final : RunShader {
                  wrapping(step) * map.scale[i - 1]);
         } else if (i != 0 || kTests) {
           at.set(i, planes[i].at(from, y), planes[i].perColumn);
-        } else {
+        } else if constexpr (kLanes > 1) {
           at.set(i, 0, 0);
         }
       });

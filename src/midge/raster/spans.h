@@ -53,10 +53,10 @@ MIDGE_INLINE void drawPixel(const Shader& shader, const Target& target, ptrdiff_
     }
   } else if (MIDGE_RARELY(near == old)) {
     // Starting again from the values keeps this rare path from claiming registers in the usual one.
-    uint32_t values[Shader::kValues];
-    unrolled<Shader::kValues>([&](int i) MIDGE_INLINE_LAMBDA { values[i] = pinned(at.values[i]); });
-    uint16_t* color = colorAt(pinned(next), nextToColor);
+    uint32_t values[Shader::kValues] = {at.values[0]};
+    unrolled<Shader::kValues - 1>([&](int i) MIDGE_INLINE_LAMBDA { values[i + 1] = pinned(at.values[i + 1]); });
     const uint32_t pixel = pinned(shader.shade(values));
+    uint16_t* color = colorAt(pinned(next), nextToColor);
     if (shader.covers(values) && winsTie<uint32_t>(pixel, *color, target.swapShift))
       *color = static_cast<uint16_t>(pixel);
   }
@@ -67,25 +67,19 @@ MIDGE_INLINE void drawPixel(const Shader& shader, const Target& target, ptrdiff_
 template <class Shader>
 MIDGE_INLINE void drawSpan(const Shader& shader, const Target& target, ptrdiff_t toColor, uint16_t* depth,
                            const uint16_t* end, Cursor<Shader::kValues> at) {
-  ptrdiff_t nextToColor = toColor - 2;
-  const auto drawNext = [&]() MIDGE_INLINE_LAMBDA {
-    const uint32_t old = *depth++;
-    depth = opaque(depth);
-    drawPixel(shader, target, nextToColor, depth, old, at);
-  };
   if constexpr (Shader::kValues == 1 && kUnalignedPairs) {
     // With one colour the test is most of the cost, so two pixels that are still empty are taken at once.
     // Where a pair has to be aligned, that costs more than it saves.
-    for (const uint16_t* const last = opaque(end - 1); depth < last && *reinterpret_cast<TwoPixels*>(depth) == 0;) {
-      *reinterpret_cast<TwoPixels*>(colorAt(depth, toColor)) = shader.shade(at.values);
-      *reinterpret_cast<TwoPixels*>(depth) = takeTwoDepths(at.values[0], at.steps[0]);
-      depth += 2;
-    }
+    takeEmptyPairs(depth, end, at.values[0], at.steps[0], [&](uint16_t* pair) MIDGE_INLINE_LAMBDA {
+      *reinterpret_cast<TwoPixels*>(colorAt(pair, toColor)) = shader.shade(at.values);
+    });
     if (depth == end) return;
   }
-  nextToColor = opaque(nextToColor);
+  const ptrdiff_t nextToColor = opaque(toColor - 2);
   do {
-    drawNext();
+    const uint32_t old = *depth++;
+    depth = opaque(depth);
+    drawPixel(shader, target, nextToColor, depth, old, at);
   } while (depth != end);
 }
 #else
@@ -158,7 +152,7 @@ MIDGE_INLINE void drawSpans(const Target& target, const PolygonHead& polygon, co
 #endif
   // With many values, multiplying by the row costs less than keeping running sums that do not fit in registers.
   constexpr bool kByFragments = std::is_base_of_v<FragmentShader, Shader>;
-  constexpr bool kKeepsSums = !kByFragments && (kCount <= 2 || kManyRegisters);
+  constexpr bool kKeepsSums = !kByFragments && (kCount == 1 || kManyRegisters);
   int32_t y = polygon.top;
   const Row* row = &target.row(y);
   const Row* const end = &target.row(lesser<int32_t>(polygon.bottom, target.bottom));
@@ -190,7 +184,7 @@ MIDGE_INLINE void drawSpans(const Target& target, const PolygonHead& polygon, co
     } else {
       y = opaque(y + 1);
     }
-    row = opaque(row + 1);
+    ++row;
   } while (row != end);
 }
 

@@ -14,19 +14,22 @@ struct Edge {
   uint32_t columnQ16;
   uint32_t slopeQ16;
 
-  /// The edge from (x, y) to dx and dy further, which is down, at the row whose samples are at `sampleY`.
+  /// The edge that starts at x and ends dx and dy further, which is down, at the row whose samples are `below` its
+  /// start.
   template <bool kWide>
-  MIDGE_INLINE static Edge at(int32_t sampleY, int32_t x, int32_t y, int32_t dx, int32_t dy) {
+  MIDGE_INLINE static Edge at(int32_t below, int32_t x, int32_t dx, int32_t dy) {
     const uint32_t top = (wrapping(x) << 12) + 0x7FFF;
     // The slope is never rounded up, so that a sample exactly on the edge counts as right of it.
     if constexpr (kWide) {
       // The same quotient as below, by long division.
       const int32_t scaled = dx * 256;
-      const int64_t slope = wideProduct(scaled / dy, 256) + scaled % dy * 256 / dy + (dx >> 31);
-      return {top + static_cast<uint32_t>(slope * (sampleY - y) >> 4), static_cast<uint32_t>(slope)};
+      const int32_t whole = scaled / dy;
+      const int32_t rest = scaled % dy * 256 / dy + (dx >> 31);
+      return {top + wrapping(whole) * wrapping(below) * 16 + wrapping(rest * below >> 4),
+              wrapping(whole) * 256 + wrapping(rest)};
     } else {
       const uint32_t slope = wrapping(dx * 0x1'0000 / dy + (dx >> 31));
-      return {top + wrapping(asSigned(slope * wrapping(sampleY - y)) >> 4), slope};
+      return {top + wrapping(asSigned(slope * wrapping(below)) >> 4), slope};
     }
   }
 
@@ -46,23 +49,28 @@ MIDGE_INLINE void traceEdges(const Target& target, int32_t top, const Vertex (&v
   Row* const rows = &target.row(top);
   const int32_t topY = opaque(top * 16 - 7);
   const int32_t count = target.bottom - top;
-  const auto rowOf = [=](const Vertex& corner) MIDGE_INLINE_LAMBDA {
-    const int32_t row = (corner.y - topY) >> 4;
+  const auto rowOf = [=](int32_t y) MIDGE_INLINE_LAMBDA {
+    const int32_t row = y >> 4;
     return MIDGE_LIKELY(wrapping(row) <= wrapping(count)) ? row : count & ~(row >> 31);
   };
-  const auto down = [=](const Vertex& upper, const Vertex& lower, int32_t row) MIDGE_INLINE_LAMBDA {
-    return Edge::at<kWide>(row * 16 + topY + 15, upper.x, upper.y, lower.x - upper.x, lower.y - upper.y);
-  };
-  const int32_t firstRow = rowOf(v[0]);
+  const auto yOf = [=](const Vertex& corner)
+                       MIDGE_INLINE_LAMBDA { return kWide ? corner.y - topY : opaque(corner.y - topY); };
+  const int32_t firstY = yOf(v[0]);
+  const int32_t firstRow = rowOf(firstY);
+  int32_t fromY = firstY;
   int32_t from = firstRow;
   const auto edge = [&](int i) MIDGE_INLINE_LAMBDA {
     const Vertex& next = v[i + 1 < kCorners ? i + 1 : 0];
-    const int32_t to = i + 1 < kCorners ? rowOf(next) : firstRow;
+    const int32_t toY = i + 1 < kCorners ? yOf(next) : firstY;
+    const int32_t to = i + 1 < kCorners ? rowOf(toY) : firstRow;
     if (from < to) {
-      down(v[i], next, from).write(opaque(&rows[from].leftQ16), to - from);
+      Edge::at<kWide>(from * 16 - fromY + 15, v[i].x, next.x - v[i].x, toY - fromY)
+          .write(opaque(&rows[from].leftQ16), to - from);
     } else if (from > to) {
-      down(next, v[i], to).write(opaque(&rows[to].rightQ16), from - to);
+      Edge::at<kWide>(to * 16 - toY + 15, next.x, v[i].x - next.x, fromY - toY)
+          .write(opaque(&rows[to].rightQ16), from - to);
     }
+    fromY = toY;
     from = to;
   };
   if constexpr (kWide) {

@@ -42,7 +42,9 @@ void BandDrawer::open(int32_t top, int32_t bottom, uint16_t* colors, uint16_t* d
   target.bottom = bottom;
   const ptrdiff_t width = target.right - target.left;
   const ptrdiff_t toColor = reinterpret_cast<char*>(colors) - reinterpret_cast<char*>(depths);
-  for (int32_t y = top; y < bottom; ++y) target.row(y) = {0, 0, depths + (y - top) * width - target.left, toColor};
+  uint16_t* rowDepths = depths - target.left;
+  for (Row *row = &target.row(top), *end = &target.row(bottom); row != end; ++row, rowDepths += width)
+    *row = {0, 0, rowDepths, toColor};
   fillPixels(colors, (bottom - top) * width, ordered<uint32_t>(submissions->background, target.swapShift) & 0xFFFFU);
 }
 
@@ -54,7 +56,11 @@ void BandDrawer::finishBand(int32_t endRow) {
   isListed_ = true;
   drawItems();
   runPasses();
-  for (int32_t y = due; y < target.bottom; ++y) target.rows[y - due] = target.row(y);
+  Row* to = target.rows;
+  for (const Row *row = &target.row(due), *end = &target.row(target.bottom); row != end; ++row, ++to) {
+    to->depths = row->depths;
+    to->toColor = row->toColor;
+  }
   target.top = due;
 }
 

@@ -19,7 +19,9 @@ void Canvas::widenCleared(int32_t left, int32_t right, int32_t bottom) {
     right = greater(right, clearedRight_);
   }
   const auto clear = [&target](int32_t fromX, int32_t toX, int32_t fromY, int32_t toY) {
-    for (int32_t y = fromY; y < toY && fromX < toX; ++y) fillPixels(target.row(y).depths + fromX, toX - fromX, 0);
+    if (fromX >= toX || fromY >= toY) return;
+    for (const Row *row = &target.row(fromY), *end = &target.row(toY); row != end; ++row)
+      fillPixels(row->depths + fromX, toX - fromX, 0);
   };
   clear(left, clearedLeft_, target.top, clearedBottom_);
   clear(clearedRight_, right, target.top, clearedBottom_);

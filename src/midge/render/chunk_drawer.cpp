@@ -2,16 +2,14 @@
 
 #include "midge/render/chunk_drawer.h"
 
-#include "midge/render/light_level.h"
-
 namespace midge::detail {
 namespace {
 
 MIDGE_INLINE void widenRange(int32_t value, int32_t& low, int32_t& high) {
   if (value < low) {
-    low = value;
+    low = pinned(value);
   } else if (value > high) {
-    high = value;
+    high = pinned(value);
   }
 }
 
@@ -39,12 +37,14 @@ struct Reach {
     return bottom <= fromRow || top >= endRow || right <= target.left || left >= target.right;
   }
   MIDGE_INLINE bool isSmall(const Target& target) const {
-    return ((right - left) | (bottom - top)) < kSmallSpan && left >= target.left && right <= target.right;
+    return MIDGE_LIKELY(((right - left) | (bottom - top)) < kSmallSpan) && MIDGE_LIKELY(pinned(left) >= target.left) &&
+           pinned(right) <= target.right;
   }
 };
 
 void ChunkDrawer::begin(const Pose& pose, int32_t fromRow) {
   pose_ = &pose;
+  toLight_ = PackedLight(pose.toLight);
   fromRow_ = fromRow;
   nextRow_ = endRow;
   carried_ = {};
@@ -80,10 +80,8 @@ bool ChunkDrawer::draw(const Pose& pose, PixelRect& pixels, bool isWhole, Carrie
 }
 
 MIDGE_INLINE uint32_t ChunkDrawer::faceLevel(const Face& face) const {
-  if (hasFaceNormals_ && MIDGE_LIKELY(!face.isBack())) {
-    const int16_t* light = pose_->toLight;
-    return litSide(paint.chunk.faceNormal(face.numberAndSide).dotQ14(light[0], light[1], light[2]) >> 20, false);
-  }
+  if (hasFaceNormals_ && MIDGE_LIKELY(!face.isBack()))
+    return toLight_.levelOf(paint.chunk.faceNormal(face.numberAndSide));
   if (MIDGE_UNLIKELY(paint.shading == Shading::kUnlit)) return 0;
   return hasFaceNormals_ ? litSide(signedLevel(paint.chunk.faceNormal(face.number())), face.isBack())
                          : derivedLevel(face);
@@ -101,7 +99,6 @@ MIDGE_NOINLINE void ChunkDrawer::lightCorners(const Face& face, ScreenVertex (&c
 /// Makes room for a polygon: in the pool if it does not fit the target, otherwise in `local`.
 template <class Polygon>
 MIDGE_INLINE Polygon& ChunkDrawer::place(Polygon& local, uint16_t& list, const Reach& reach) {
-  ++trianglesDrawn;
   Polygon* polygon = &local;
   if (reach.bottom > paint.target.bottom) {
     Polygon* kept = pool.prepend<Polygon>(list);
@@ -109,6 +106,7 @@ MIDGE_INLINE Polygon& ChunkDrawer::place(Polygon& local, uint16_t& list, const R
       polygon = kept;
     } else {
       poolIsFull_ = true;
+      dueRow = paint.target.bottom;
     }
   }
   polygon->top = static_cast<int16_t>(reach.top);
@@ -118,14 +116,17 @@ MIDGE_INLINE Polygon& ChunkDrawer::place(Polygon& local, uint16_t& list, const R
 
 /// Draws what is due of a new polygon.
 template <class Polygon>
-MIDGE_INLINE void ChunkDrawer::start(Polygon& polygon, void (*painter)(Paint&, const Polygon&)) {
+MIDGE_INLINE void ChunkDrawer::start(Polygon& polygon, const Reach& reach,
+                                     void (*const& painter)(Paint&, const Polygon&)) {
   const int32_t bottom = paint.target.bottom;
-  if (polygon.bottom <= bottom) return painter(paint, polygon);
-  if (polygon.top < (poolIsFull_ ? bottom : dueRow)) {
+  if (reach.bottom <= bottom) return painter(paint, polygon);
+  int32_t top = reach.top;
+  if (MIDGE_UNLIKELY(top < dueRow)) {
     painter(paint, polygon);
-    polygon.top = static_cast<int16_t>(bottom);
+    top = paint.target.bottom;
+    polygon.top = static_cast<int16_t>(top);
   }
-  nextRow_ = lesser<int32_t>(nextRow_, polygon.top);
+  if (MIDGE_UNLIKELY(top < nextRow_)) nextRow_ = pinned(top);
 }
 
 /// Lists the faces that show, counter-clockwise on the screen, and returns the end of the list.
@@ -147,7 +148,10 @@ MIDGE_NOINLINE ChunkDrawer::Face* ChunkDrawer::findFronts() {
     FaceReader::advance(bytes, a, b, c, [vertices](uint32_t vertex) MIDGE_INLINE_LAMBDA {
       return Corner{PointPair(vertices[vertex]), vertex};
     });
-    if (PointPair::doubleArea(a.point, b.point, c.point) < 0) (out++)->set(a.vertex, b.vertex, c.vertex, number);
+    if (PointPair::doubleArea(a.point, b.point, c.point) < 0) {
+      out->set(a.vertex, b.vertex, c.vertex, number);
+      out = opaque(out + 1);
+    }
   } while (++number != count);
   return out;
 }
@@ -177,10 +181,11 @@ MIDGE_INLINE bool ChunkDrawer::survives(const ScreenVertex* const (&corners)[kCo
   if (!Reach::along(&ScreenVertex::y, corners, reach.top, reach.bottom)) return false;
   if (isClear_) return true;
   const Target& target = paint.target;
-  if (reach.bottom <= fromRow_ || !Reach::along(&ScreenVertex::x, corners, reach.left, reach.right) ||
-      reach.misses(target, fromRow_, endRow))
+  if (reach.bottom <= fromRow_ || reach.top >= endRow ||
+      !Reach::along(&ScreenVertex::x, corners, reach.left, reach.right))
     return false;
   if (MIDGE_UNLIKELY(!reach.isSmall(target))) {
+    if (reach.misses(target, fromRow_, endRow)) return false;
     drawWide(*face);
     if (last != face) drawWide(*last);
     return false;
@@ -191,19 +196,24 @@ MIDGE_INLINE bool ChunkDrawer::survives(const ScreenVertex* const (&corners)[kCo
 
 MIDGE_NOINLINE void ChunkDrawer::drawShaded(const Face* face, const Face* end) {
   const ScreenVertex* const vertices = opaque(&vertices_[0]);
+  trianglesDrawn += static_cast<uint32_t>(end - face);  // Counting the few that drop out costs less.
   const bool needsLevels = paint.shading != Shading::kSmooth || paint.twoSided;
   for (; face != end; ++face) {
-    const ScreenVertex* const corners[3] = {vertices + face->a, vertices + face->b, vertices + face->c};
+    const ScreenVertex* const corners[3] = {opaque(vertices + face->a), opaque(vertices + face->b),
+                                            opaque(vertices + face->c)};
     Reach reach;
-    if (!survives(corners, face, face, reach)) continue;
+    if (!survives(corners, face, face, reach)) {
+      --trianglesDrawn;
+      continue;
+    }
     SmallTriangle local;
     SmallTriangle& triangle = place(local, carried_.small, reach);
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { triangle.corners[i] = *corners[i]; });
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { copyWords(triangle.corners[i], *corners[i]); });
     if (MIDGE_UNLIKELY(needsLevels)) {
       triangle.pixel = face->numberAndSide;
       if (!paint.namesCorners) lightCorners(*face, triangle.corners);
     }
-    start(triangle, paint.painters.small);
+    start(triangle, reach, paint.painters.small);
   }
 }
 
@@ -213,6 +223,7 @@ MIDGE_NOINLINE void ChunkDrawer::drawOneColor(const Face* end) {
   const auto turnsLeft = [](const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) MIDGE_INLINE_LAMBDA {
     return PointPair::doubleArea(PointPair(a), PointPair(b), PointPair(c)) <= 0;
   };
+  trianglesDrawn += static_cast<uint32_t>(end - facing_);
   const bool mayPair = isCompact_ && (pose_->mesh->header().attributes & kFaceNormals) != 0 && !paint.twoSided;
   for (const Face* face = facing_; face != end; ++face) {
     const ScreenVertex* corners[4] = {vertices + face->a, vertices + face->b, vertices + face->c, vertices + face->a};
@@ -230,10 +241,14 @@ MIDGE_NOINLINE void ChunkDrawer::drawOneColor(const Face* end) {
           turnsLeft(*corners[1], *tip, *corners[0])) {
         corners[3] = tip;
         ++face;
+        --trianglesDrawn;
       }
     }
     Reach reach;
-    if (!survives(corners, first, face, reach)) continue;
+    if (!survives(corners, first, face, reach)) {
+      --trianglesDrawn;
+      continue;
+    }
     SmallQuad local;
     SmallQuad& quad = place(local, carried_.small, reach);
     unrolled<4>([&](int i) MIDGE_INLINE_LAMBDA {
@@ -241,10 +256,11 @@ MIDGE_NOINLINE void ChunkDrawer::drawOneColor(const Face* end) {
                        sizeof(ScreenPoint));
       quad.depths[i] = corners[i]->depth;
     });
-    quad.pixel = static_cast<uint16_t>(MIDGE_UNLIKELY(paint.faceColor != nullptr)
-                                           ? pixelOf(*face)
-                                           : ordered(paint.color.pixel(faceLevel(*face)), paint.target.swapShift));
-    start(quad, paint.quadPainter);
+    quad.pixel =
+        static_cast<uint16_t>(opaque(MIDGE_UNLIKELY(paint.faceColor != nullptr)
+                                         ? pixelOf(*face)
+                                         : ordered(paint.color.pixel(faceLevel(*face)), paint.target.swapShift)));
+    start(quad, reach, paint.quadPainter);
   }
 }
 
@@ -257,32 +273,34 @@ MIDGE_NOINLINE void ChunkDrawer::emit(const WideVertex* a, const WideVertex* b, 
     return;
   reach.top = greater(reach.top, fromRow_);
 
+  ++trianglesDrawn;
   WideTriangle local;
   WideTriangle& triangle = place(local, carried_.wide, reach);
   triangle.corners[0] = *a;
   triangle.corners[1] = *b;
   triangle.corners[2] = *c;
   triangle.pixel = static_cast<uint16_t>(pixel);
-  start(triangle, paint.painters.wide);
+  start(triangle, reach, paint.painters.wide);
 }
 
 template <class Polygon>
 MIDGE_INLINE void ChunkDrawer::drawList(uint16_t& list, void (*painter)(Paint&, const Polygon&), Pass pass) {
   const int32_t bottom = paint.target.bottom;
   const int32_t due = pass == Pass::kDue ? dueRow : bottom;
+  if (pass == Pass::kHidden) painter = [](Paint& /*paint*/, const Polygon& /*polygon*/) {};
   for (uint16_t* link = &list; *link != 0;) {
     Polygon& polygon = pool.at<Polygon>(*link);
     if (polygon.bottom <= bottom) {
-      if (pass != Pass::kHidden) painter(paint, polygon);
-      pool.remove<Polygon>(*link);
+      pool.remove<Polygon>(*link);  // That overwrites only its link.
+      painter(paint, polygon);
       continue;
     }
+    link = &polygon.next;
     if (polygon.top < due) {
-      if (pass != Pass::kHidden) painter(paint, polygon);
+      painter(paint, polygon);
       polygon.top = static_cast<int16_t>(bottom);
     }
-    nextRow_ = lesser<int32_t>(nextRow_, polygon.top);
-    link = &polygon.next;
+    if (MIDGE_UNLIKELY(polygon.top < nextRow_)) nextRow_ = pinned<int32_t>(polygon.top);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "midge/render/carry_pool.h"
 #include "midge/render/clipper.h"
+#include "midge/render/light_level.h"
 #include "midge/render/paint.h"
 
 namespace midge::detail {
@@ -57,12 +58,10 @@ class ChunkDrawer {
 
     static constexpr uint32_t kBack = kMaxChunkFaces;
     MIDGE_INLINE void set(uint32_t first, uint32_t second, uint32_t third, uint32_t last) {
-      // Volatile, as four stores of a byte cost less than putting the word together.
-      volatile Face& face = *this;
-      face.a = static_cast<uint8_t>(first);
-      face.b = static_cast<uint8_t>(second);
-      face.c = static_cast<uint8_t>(third);
-      face.numberAndSide = static_cast<uint8_t>(last);
+      a = static_cast<uint8_t>(first);
+      b = static_cast<uint8_t>(second);
+      c = static_cast<uint8_t>(third);
+      numberAndSide = static_cast<uint8_t>(last);
     }
     bool isBack() const { return numberAndSide >= kBack; }
     uint32_t number() const { return numberAndSide % kBack; }
@@ -121,11 +120,12 @@ class ChunkDrawer {
   template <class Polygon>
   Polygon& place(Polygon& local, uint16_t& list, const Reach& reach);
   template <class Polygon>
-  void start(Polygon& polygon, void (*painter)(Paint&, const Polygon&));
+  void start(Polygon& polygon, const Reach& reach, void (*const& painter)(Paint&, const Polygon&));
   template <class Polygon>
   void drawList(uint16_t& list, void (*painter)(Paint&, const Polygon&), Pass pass);
 
   const Pose* pose_;
+  PackedLight toLight_;
   Carried carried_;
   int32_t fromRow_;
   int32_t nextRow_;  ///< The first that a carried polygon has left to draw.

@@ -89,7 +89,7 @@ MIDGE_NOINLINE void ChunkDrawer::projectCompact() {
     });
     out += kLanes;
     first += kLanes;
-  } while (first < count);
+  } while (kLanes == 1 ? first != count : first < count);
 }
 
 MIDGE_NOINLINE void ChunkDrawer::projectAny() {
@@ -121,8 +121,8 @@ MIDGE_NOINLINE void ChunkDrawer::light() {
       vertices_[i].level = static_cast<uint8_t>(litSide(plainLevel(normals[i], x, y, z), false));
     return;
   }
-  for (uint32_t i = 0; i < count; ++i)
-    vertices_[i].level = static_cast<uint8_t>(litSide(chunk.normal(i).dotQ14(x, y, z) >> 20, false));
+  const PackedLight toLight = toLight_;
+  for (uint32_t i = 0; i < count; ++i) vertices_[i].level = static_cast<uint8_t>(toLight.levelOf(chunk.normal(i)));
 }
 
 MIDGE_NOINLINE int32_t ChunkDrawer::signedLevel(PackedNormal normal) const {

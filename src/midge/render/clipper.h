@@ -14,8 +14,10 @@ template <class Vertex>
 MIDGE_INLINE void copyWords(Vertex& to, const Vertex& from) {
   using Word = uint32_t __attribute__((may_alias));
   static_assert(alignof(Vertex) % sizeof(Word) == 0);
-  unrolled<sizeof(Vertex) / sizeof(Word)>(
-      [&](int i) MIDGE_INLINE_LAMBDA { reinterpret_cast<Word*>(&to)[i] = reinterpret_cast<const Word*>(&from)[i]; });
+  constexpr int kCount = sizeof(Vertex) / sizeof(Word);
+  uint32_t words[kCount];  // Reading them all first lets the CPU move them in pairs.
+  unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA { words[i] = reinterpret_cast<const Word*>(&from)[i]; });
+  unrolled<kCount>([&](int i) MIDGE_INLINE_LAMBDA { reinterpret_cast<Word*>(&to)[i] = words[i]; });
 }
 
 /// How far along an edge a clip plane cuts it. It is always measured from the inner end, so that both triangles on an

@@ -3,12 +3,48 @@
 
 #include "midge/render/pose.h"
 
+#if defined(__ARM_FEATURE_SIMD32)
+#include <arm_acle.h>
+#endif
+
 namespace midge::detail {
 
 /// The level of the side that shows.
 MIDGE_INLINE uint32_t litSide(int32_t level, bool isBack) {
   return wrapping(greater<int32_t>(isBack ? -level : level, 0));
 }
+
+/// A pose's `toLight`, as the CPU multiplies it best. `levelOf` is that of a front.
+class PackedLight {
+ public:
+  PackedLight() = default;
+#if defined(__ARM_FEATURE_SIMD32)
+  MIDGE_INLINE explicit PackedLight(const int16_t (&xyz)[3])
+      : xz_(asSigned(static_cast<uint16_t>(xyz[0]) | wrapping(xyz[2]) << 16)), yQ16_(wrapping(xyz[1]) << 16) {}
+  /// PackedNormal::dotQ14, two products at a time.
+  MIDGE_INLINE uint32_t levelOf(PackedNormal normal) const {
+    const auto sineAndCosine = [](uint8_t angle) MIDGE_INLINE_LAMBDA {
+      int16x2_t pair;
+      __builtin_memcpy(&pair, &kTurnTable[angle], sizeof pair);
+      return pair;
+    };
+    const auto around = static_cast<uint16_t>(__smuad(xz_, sineAndCosine(normal.azimuth)) >> 14);
+    return __usat(__smuad(sineAndCosine(normal.polar), asSigned(around | yQ16_)) >> 20, 8);
+  }
+
+ private:
+  int16x2_t xz_;
+  uint32_t yQ16_;
+#else
+  MIDGE_INLINE explicit PackedLight(const int16_t (&xyz)[3]) : x_(xyz[0]), y_(xyz[1]), z_(xyz[2]) {}
+  MIDGE_INLINE uint32_t levelOf(PackedNormal normal) const { return litSide(normal.dotQ14(x_, y_, z_) >> 20, false); }
+
+ private:
+  int16_t x_;
+  int16_t y_;
+  int16_t z_;
+#endif
+};
 
 /// For a light vector (x, y, z). The normal may be a little too long.
 MIDGE_INLINE int32_t plainLevel(const PlainNormal& normal, int32_t x, int32_t y, int32_t z) {

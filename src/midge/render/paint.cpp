@@ -76,7 +76,10 @@ MIDGE_NOINLINE void fillRamp(Paint& paint) {
   // Level 255 is the last entry, so that a face in full light matches its flat neighbour.
   LitColor ramp = paint.color;
   for (uint32_t& slope : ramp.slope565) slope = slope * 255 / (kRampSize - 1);
-  for (uint32_t i = 0; i < kRampSize; ++i) paint.ramp[i] = static_cast<uint16_t>(ordered(ramp.pixel(i), swapShift));
+  for (uint16_t* entry = paint.ramp; entry != paint.ramp + kRampSize; entry = opaque(entry)) {
+    *entry++ = static_cast<uint16_t>(ordered(ramp.pixel(0), swapShift));
+    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { ramp.base565[i] += ramp.slope565[i]; });
+  }
 }
 
 MIDGE_NOINLINE void bindTexture(Paint& paint, const MeshHeader& header) {

@@ -39,8 +39,9 @@ MIDGE_NOINLINE void fitPerspective(const Paint& paint, const WideSetup& setup, c
   int32_t values[3][3];
   for (int i = 0; i < 3; ++i) {
     const int32_t weight = paint.target.perspective ? v[i].depthQ14 << depthShift : 1 << 29;
-    values[0][i] = highProduct(shiftLeft(v[i].u - nearest->u, 31 - reachBits), weight * 2);
-    values[1][i] = highProduct(shiftLeft(v[i].v - nearest->v, 31 - reachBits), weight * 2);
+    const int32_t twice = opaque(weight * 2);
+    values[0][i] = highProduct(shiftLeft(v[i].u - nearest->u, 31 - reachBits), twice);
+    values[1][i] = highProduct(shiftLeft(v[i].v - nearest->v, 31 - reachBits), twice);
     values[2][i] = weight;
   }
   for (int i = 0; i < 3; ++i) (i < 2 ? map.timesQ[i] : map.q) = setup.through(values[i][0], values[i][1], values[i][2]);
@@ -58,32 +59,21 @@ MIDGE_INLINE void paintRuns(const Paint& paint, const WideSetup& setup, const Wi
   drawRuns(paint.target, triangle, setup.depth(triangle.corners), runs);
 }
 
-/// Fits the planes of a DimmedTexelShader, unless the triangle needs perspective.
-MIDGE_NOINLINE bool fitAffine(const Paint& paint, const ScreenVertex (&v)[3], ValuePlane (&planes)[4]) {
-  if (MIDGE_UNLIKELY(needsPerspective(v))) return false;
-  const SmallSetup setup(v);
-
-  planes[0] = setup.depth(v);
-
-  planes[3] = setup.fit<15>(v[0].level, v[1].level, v[2].level)
-                  .times(paint.color.slope[0])
-                  .plus((paint.color.base[0] + 1024) << 15);
-
-  const LatticeUV a = paint.chunk.uv(v[0].index);
-  const LatticeUV b = paint.chunk.uv(v[1].index);
-  const LatticeUV c = paint.chunk.uv(v[2].index);
-  planes[1] = setup.fit<16>(a.u, b.u, c.u).times(paint.uvScale[0]);
-  planes[2] = setup.fit<16>(a.v, b.v, c.v).times(paint.uvScale[1]);
-  return true;
-}
-
 template <int kBits>
 void paintWhiteSmall(Paint& paint, const SmallTriangle& triangle) {
-  ValuePlane planes[4];
-  if (MIDGE_UNLIKELY(!fitAffine(paint, triangle.corners, planes))) return paint.paintAsWide(triangle);
-  trace(paint.target, triangle);
+  trace(paint.target, triangle);  // First, while few values are live.
+  const auto& v = triangle.corners;
+  if (MIDGE_UNLIKELY(needsPerspective(v))) return paint.paintAsWide(triangle);
+  const SmallSetup setup(v);
+  const ValuePlane depth = setup.depth(v);
+  const ValuePlane light = setup.fit<15>(v[0].level, v[1].level, v[2].level)
+                               .times(paint.color.slope[0])
+                               .plus((paint.color.base[0] + 1024) << 15);
+  const auto [first, rises] = paint.chunk.uvsOf(v[0].index, v[1].index, v[2].index);
+  const ValuePlane across = setup.rising<16>(first.u, rises[0].u, rises[1].u).times(paint.uvScale[0]);
+  const ValuePlane down = setup.rising<16>(first.v, rises[0].v, rises[1].v).times(paint.uvScale[1]);
   drawSpans(paint.target, triangle, DimmedTexelShader<kBits>{{}, samplerOf<kBits>(paint), paint.target.swapShift},
-            planes);
+            {depth, across, down, light});
 }
 
 MIDGE_NOINLINE void lightPalette(Paint& paint, uint32_t thirtySeconds) {
@@ -125,7 +115,7 @@ void paintTintedWide(Paint& paint, const WideTriangle& triangle) {
     int32_t light[3];
     for (int corner = 0; corner < 3; ++corner) {
       const Color color = v[corner].color;
-      const uint32_t own = i == 0 ? color.r : i == 1 ? color.g : color.b;
+      const uint32_t own = wrapping(color[i]);
       light[corner] = asSigned(paint.color.channel(i, v[corner].level) * own / 255) + 128;
     }
     runs.planes[3 + i] = setup.fit<12>(light[0], light[1], light[2]);
