@@ -1,4 +1,5 @@
 // Assets from outside the program. This is a file of its own because it links every texel format.
+#include <algorithm>
 #include <cstddef>
 
 #include "midge/asset/asset.h"
@@ -41,15 +42,39 @@ bool isSound(const AssetHeader& asset, const TextureRecord& record) {
   }
   Texture texture = textureOf(asset, record);
   texture.painters = &detail::kRgb565Painters;
-  if (!texture.isValid()) return false;
-  const uint32_t size = texture.levelOffset(texture.mipLevels);
-  if (!holds(asset, record.texelOffset, size)) return false;
-  if (record.format == TexelFormat::kRgb565) return true;
-  const auto* indices = asset.at<uint8_t>(record.texelOffset);
-  const bool paired = record.format == TexelFormat::kPalette4;
-  for (uint32_t i = 0; i < size; ++i) {
-    const int high = paired ? indices[i] >> 4 : indices[i];
-    if (high >= record.paletteSize || (indices[i] & 15) >= record.paletteSize) return false;
+  return texture.isValid() && holds(asset, record.texelOffset, texture.levelOffset(texture.mipLevels));
+}
+
+uint32_t highestIndex(const Texture& texture, uint32_t bytes) {
+  const auto* indices = static_cast<const uint8_t*>(texture.texels);
+  const bool paired = texture.format == TexelFormat::kPalette4;
+  uint8_t highest = 0;
+  for (uint32_t i = 0; i < bytes; ++i)
+    highest = std::max(highest, paired ? std::max<uint8_t>(indices[i] >> 4, indices[i] & 15) : indices[i]);
+  return highest;
+}
+
+/// Any number of records may share texels, so they are sorted in `room` to read each texel only once.
+bool hasSoundIndices(const AssetHeader& asset, Texture* room) {
+  Texture* end = room;
+  for (uint32_t i = 0; i < asset.textureCount; ++i) {
+    if (asset.textures()[i].format != TexelFormat::kRgb565) *end++ = textureOf(asset, asset.textures()[i]);
+  }
+  const auto isLater = [](const Texture& a, const Texture& b) { return a.texels > b.texels; };
+  std::make_heap(room, end, isLater);
+  Texture read;
+  uint32_t readBytes = 0;
+  uint32_t highest = 0;
+  for (; end != room; std::pop_heap(room, end--, isLater)) {
+    const Texture& texture = *room;
+    const uint32_t bytes = texture.levelOffset(texture.mipLevels);
+    if (texture.texels != read.texels || texture.format != read.format || bytes != readBytes) {
+      if (readBytes != 0 && texture.texels < static_cast<const uint8_t*>(read.texels) + readBytes) return false;
+      read = texture;
+      readBytes = bytes;
+      highest = highestIndex(texture, bytes);
+    }
+    if (highest >= texture.paletteSize) return false;
   }
   return true;
 }
@@ -130,6 +155,7 @@ Status Asset::validateAndBind(const void* bytes, size_t size) {
     return {Error::kOutOfMemory, asset.meshCount * sizeof(Mesh) + asset.propCount * sizeof(void*) +
                                      asset.textureCount * sizeof(Texture) + lightmaps * sizeof(Lightmap)};
   }
+  if (!hasSoundIndices(asset, ownedTextures_.get())) return kCorrupted;
   size_t materials = 0;
   for (uint32_t i = 0; i < asset.meshCount; ++i) materials += asset.materialCount(i);
   if (materials != 0 && !(allocate(ownedLists_, asset.meshCount) && allocate(ownedPointers_, materials) &&

@@ -1,0 +1,139 @@
+// Whatever passes as a .midge file must also be safe to draw, pick, animate and read back.
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "fuzz/target.h"
+#include "import/file_error.h"
+#include "midge.h"
+#include "midge/mesh/validate.h"
+#include "pack/unpack.h"
+#include "scene/posing.h"
+
+namespace midge::fuzz {
+namespace {
+
+/// Forges the file's size and every checksum, so that a mutation reaches the checks behind them.
+void seal(std::vector<uint32_t>& words) {
+  const auto size = static_cast<uint32_t>(4 * words.size());
+  auto& asset = *reinterpret_cast<AssetHeader*>(words.data());
+  for (size_t at = sizeof asset / 4; 4 * at + sizeof(MeshHeader) <= size; ++at) {
+    auto& mesh = *reinterpret_cast<MeshHeader*>(&words[at]);
+    if (mesh.magic == kMeshMagic && mesh.byteSize >= sizeof mesh && mesh.byteSize <= size - 4 * at)
+      mesh.checksum = meshChecksum(mesh);
+  }
+  asset.byteSize = size;
+  asset.checksum = assetChecksum(asset);
+}
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void walk(const Mesh& mesh) {
+  uint32_t faces = 0;
+  mesh.forEachFace([&](uint32_t, uint32_t p0, uint32_t p1, uint32_t p2, uint32_t corner, uint32_t, uint32_t) {
+    require(std::max({p0, p1, p2}) < mesh.numVertices());
+    if (faces++ % 8 != 0) return;
+    mesh.attrPosition(corner);
+    mesh.attrNormal(corner);
+    mesh.attrUV(corner);
+    mesh.attrLightmapUV(corner);
+    mesh.attrColor(corner);
+  });
+  require(faces == mesh.numFaces());
+}
+
+/// Shows an asset in one of many ways. Each choice takes some of the bits that the file had in place of its checksum,
+/// so the fuzzer steers them too.
+class Viewing {
+ public:
+  Viewing(const Asset& asset, uint32_t choices) : asset_(asset), choices_(choices) {}
+
+  void run() {
+    const float distances[] = {6, 2.5F, 0.4F, 60};
+    camera_.eye = Matrix3::fromRotation(Quaternion::fromEuler(-20, 90 * static_cast<float>(choose(4)) + 10, 0)) *
+                  Vector3(0, 0, distances[choose(4)]);
+    if (choose(4) == 3) camera_.viewHeight = 5;
+    if (choose(4) == 3) pose_ = {{0.5F, 0, 0}, Quaternion::fromEuler(10, 20, 30), -1.5F, {200, 100, 50}};
+    Animator animator(asset_);
+    animator.playClip(choose(2));
+    animator.advance(0.3F * static_cast<float>(choose(8)));
+    animator.playClip(choose(2), Playback::fadingIn(1));
+    animator.advance(0.4F);
+    animator.forEachMovingMesh([](const Mesh& mesh, const Transform&) { walk(mesh); });
+    NodeTree tree(asset_);
+    tree.follow(animator);
+    draw(animator, tree);
+
+    RayCast cast(rayThroughPixel(camera_, kWidth, kHeight, 12, 9), choose(2) != 0 ? RayFaces::kAll : RayFaces::kDrawn);
+    animator.castRay(cast, pose_);
+    for (uint32_t i = 0; i < asset_.numPlacementSets(); ++i) cast.against(asset_.placementSet(i));
+    cast.against(tree.root());
+  }
+
+ private:
+  static constexpr int kWidth = 24;
+  static constexpr int kHeight = 20;
+
+  uint32_t choose(uint32_t count) { return std::exchange(choices_, choices_ / count) % count; }
+
+  void draw(Animator& animator, NodeTree& tree) {
+    const uint32_t subject = choose(4);
+    const uint32_t look = choose(8);
+    const bool isTight = choose(2) != 0;
+    const Lamp lamp = Lamp::point({1, 2, 1}, 8);
+    const auto drawIn = [&](size_t bytes) {
+      std::vector<uint8_t> memory(bytes);
+      std::vector<uint16_t> pixels(size_t{kWidth} * kHeight);
+      Renderer renderer({kWidth, kHeight}, memory.data(), bytes);
+      if (look == 1) renderer.setLamps(&lamp, 1);
+      if (look == 2) renderer.setDithering(true);
+      renderer.beginFrame(camera_);
+      if (look == 3) renderer.draw(ShadowPlane{{0, -1, 0}});
+      if (look == 4) renderer.draw(Fog::linear({}, 1, 9));
+      if (subject == 3) {
+        drawNodes(renderer, tree.root());
+      } else {
+        subject == 2 ? asset_.draw(renderer, pose_) : animator.draw(renderer, pose_);
+      }
+      return renderer.endFrame(FrameBuffer{pixels.data()});
+    };
+    const Status first = drawIn(isTight ? Renderer::minimumMemory({kWidth, kHeight}, 0) : 40'000);
+    if (first.error == Error::kRendererMemoryTooSmall)
+      require(drawIn(first.bytesNeeded).error != Error::kRendererMemoryTooSmall);
+  }
+
+  const Asset& asset_;
+  uint32_t choices_;
+  Camera camera_;
+  AssetPose pose_;
+};
+
+void readAsTheToolDoes(const std::vector<uint32_t>& words) {
+  host::summarize(host::headerOf(words));
+  try {
+    host::unpackAsset(host::headerOf(words));
+    if (host::headerOf(words).rig() != nullptr) host::posedModel(words, {{}, 0.7F});
+  } catch (const host::BadInput&) {  // NOLINT(bugprone-empty-catch): an asset may show nothing, or have no clip.
+  }
+}
+
+const Registration kAsset("asset", [](std::string_view bytes) {
+  if (bytes.size() < sizeof(AssetHeader)) return false;
+  std::vector<uint32_t> words(bytes.size() / 4);
+  std::memcpy(words.data(), bytes.data(), 4 * words.size());
+  const uint32_t choices = host::headerOf(words).checksum;
+  seal(words);
+  Asset asset;
+  if (!asset.load(words.data(), 4 * words.size())) return false;
+  for (uint32_t i = 0; i < asset.numMeshes(); ++i) walk(asset.mesh(i));
+  Viewing(asset, choices).run();
+  if (choices >> 30 == 0) readAsTheToolDoes(words);  // It takes longer than all the rest.
+  return true;
+});
+
+}  // namespace
+}  // namespace midge::fuzz
