@@ -21,9 +21,15 @@ struct OneColor : FragmentShader {
   }
 };
 
+/// Vertices are rounded down, so one just inside a pixel would light the pixel before, outside its chunk's rectangle.
+ScreenPoint insidePixel(const WideVertex& vertex) {
+  const auto inside = [](int32_t value) { return static_cast<int16_t>((value & 15) == 0 ? value + 1 : value); };
+  return {inside(vertex.x), inside(vertex.y)};
+}
+
 void paintEdge(Paint& paint, const WideVertex& from, const WideVertex& to) {
   LineSetup line;
-  if (!line.traceLine(paint.target, {from.x, from.y}, {to.x, to.y}, 16)) return;
+  if (!line.traceLine(paint.target, insidePixel(from), insidePixel(to), 16)) return;
   const Surface& surface = *static_cast<const Surface*>(paint.context);
   ValuePlane planes[4];
   planes[0] = biased(line.depth(from.depthQ14, to.depthQ14), greater(from.depthQ14, to.depthQ14) >> 14,
