@@ -8,6 +8,11 @@ namespace midge::detail {
 void submitBlob(Submissions& submissions, const Subject& subject);
 void submitGlow(Submissions& submissions, const Subject& subject);
 
+/// Whether a frame that has run out of room counts even what is out of view, as it does for a stand-in.
+inline bool countsUnseen(const Submissions& submissions) {
+  return !submissions.isComplete() && !submissions.culling.frustum;
+}
+
 /// The box around a mesh on its lattice.
 struct LatticeBox {
   int32_t low[3] = {};

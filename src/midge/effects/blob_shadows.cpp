@@ -187,7 +187,7 @@ void submitBlob(Submissions& submissions, const Subject& subject) {
 
   BlobPass* pass = passOf(submissions);
   // Without room for the pass, the blob is still counted among the bytes that the frame needs.
-  if (pass != nullptr && !blob.place(pass->look, view)) return;
+  if (pass != nullptr && !countsUnseen(submissions) && !blob.place(pass->look, view)) return;
   const auto* made = submissions.make<InstanceBlob>(0, InstanceBlob{pass != nullptr ? pass->instances : nullptr, blob});
   if (pass != nullptr && made != nullptr) pass->instances = made;
 }

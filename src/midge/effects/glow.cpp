@@ -189,7 +189,8 @@ class FieldGlow final : public BandPass {
 void submitGlow(Submissions& submissions, const Subject& subject) {
   const MeshInstance& instance = subject.instance;
   Halo halo;
-  if (halo.set(*instance.mesh(), subject.stance, submissions.view, instance.glowColor(), instance.glowIntensity()))
+  if (countsUnseen(submissions) ||
+      halo.set(*instance.mesh(), subject.stance, submissions.view, instance.glowColor(), instance.glowIntensity()))
     submissions.addPass<InstanceGlow>(BandPass::kGlow, halo);
 }
 

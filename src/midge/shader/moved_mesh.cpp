@@ -9,8 +9,8 @@
 namespace midge::detail {
 
 float MovedMesh::marginOf(const Mesh& original, float reach) {
-  // A stream mesh's vertices are up to a step off its lattice, and floats round.
-  return reach + 2 * original.latticeStep() +
+  // A stream mesh's vertices are up to a step off its lattice, and floats round. A step must have a reciprocal.
+  return reach + 2 * greater(original.latticeStep(), 0x1p-100F) +
          (largest(absolute(original.center())) + original.radius() + reach) * 0x1p-21F;
 }
 
@@ -23,8 +23,12 @@ const Mesh* MovedMesh::make(Submissions& submissions, const Mesh* original, cons
   if (original == nullptr || !original->status()) return original;
   const size_t tableBytes =
       sizeof(MeshHeader) + original->numSubMeshes() * sizeof(SubMesh) + allChunksOf(*original) * sizeof(Chunk);
-  const Mesh* moved = submissions.make<MovedMesh>(tableBytes, original, &program, shader, tint);
-  return moved != nullptr ? moved : original;
+  if (const Mesh* moved = submissions.make<MovedMesh>(tableBytes, original, &program, shader, tint)) return moved;
+  // The frame must still count what a mesh with a source adds.
+  if (submissions.isFirstUse(Submissions::kChunkScratch))
+    submissions.reserve(sizeof(ChunkScratch) * submissions.workers());
+  if (original->source() != nullptr) original->source()->submitted(submissions, *original, nullptr, nullptr);
+  return original;
 }
 
 MovedMesh::MovedMesh(const Mesh* original, const ShaderProgram* program, const void* shader, Color tint)

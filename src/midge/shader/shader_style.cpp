@@ -89,7 +89,13 @@ class ShaderStyle final : public LineStyle {
 namespace {
 
 /// A mesh that cannot be drawn at all is left for Submissions to refuse.
-Status checkAttributes(const Mesh* mesh, const ShaderProgram& program, FrameStats& stats) {
+Status checkMesh(const Mesh* mesh, const ShaderProgram& program, FrameStats& stats) {
+  if (program.move != nullptr && mesh != nullptr) {
+    const Bounds box = mesh->bounds();
+    if (!isFinite((absolute(box.low) + absolute(box.high) + absolute(mesh->center())) * 16) ||
+        !isFinite(mesh->radius() * 16))
+      return {Error::kTooLarge};
+  }
   for (int level = 0; level <= kMaxDetailLevels && mesh != nullptr && mesh->status(); ++level, mesh = mesh->coarser()) {
     const char* missing = program.attributes.firstMissingFrom(*mesh);
     if (missing == nullptr) continue;
@@ -114,6 +120,21 @@ bool isSurelyUnseen(const Submissions& submissions, const MeshInstance& instance
   return isFinite(center.x + center.y + center.z + radius) && !submissions.view.maySee(center, radius);
 }
 
+/// Without room for a moved mesh, its original stands in: bare, as that would be, and even if only that is in view.
+MIDGE_COLD Status countUnmoved(Submissions& submissions, FrameStats& stats, MeshInstance instance,
+                               const Transform* parent) {
+  Mesh bare;
+  if (instance.mesh() != nullptr && instance.mesh()->status()) {
+    bare.loadTrusted(&instance.mesh()->header(), instance.mesh()->painters());
+    instance.setMesh(&bare);
+  }
+  const bool culls = submissions.culling.frustum;
+  submissions.culling.frustum = false;
+  const Status status = submissions.add(stats, instance, parent);
+  submissions.culling.frustum = culls;
+  return status;
+}
+
 /// Hands a Pose or a PropField over to a style. Either is null if there was no room.
 template <class Submitted>
 void dress(Submissions& submissions, Submitted* submitted, const ShaderProgram& program, const ShaderStyle* style) {
@@ -134,7 +155,7 @@ Status checkDisplacement(const ShaderProgram& program, const void* shader) {
 Status submitShaded(Submissions& submissions, FrameStats& stats, const MeshInstance& instance, const Transform* parent,
                     const ShaderProgram& program, const void* shader) {
   if (!instance.visible()) return submissions.add(stats, instance, parent);
-  Status status = checkAttributes(instance.mesh(), program, stats);
+  Status status = checkMesh(instance.mesh(), program, stats);
   if (status) status = checkDisplacement(program, shader);
   if (!status) {
     ++stats.objectsSubmitted;
@@ -156,7 +177,8 @@ Status submitShaded(Submissions& submissions, FrameStats& stats, const MeshInsta
                                   plain.color()));
   }
   const size_t before = submissions.size();
-  status = submissions.add(stats, plain, parent);
+  status = program.move != nullptr && !submissions.isComplete() ? countUnmoved(submissions, stats, plain, parent)
+                                                                : submissions.add(stats, plain, parent);
   Pose* const pose = submissions.lastPose();
   if (pose == nullptr && (submissions.isComplete() || submissions.size() == before)) return status;
   if (program.move == nullptr) style = ShaderStyle::make(submissions, program, shader);
@@ -168,7 +190,7 @@ Status submitShaded(Submissions& submissions, FrameStats& stats, const Placement
                     const void* shader) {
   const uint32_t props = set.props != nullptr ? lesser<uint32_t>(set.propCount, 256) : 0;
   Status status = checkDisplacement(program, shader);
-  for (uint32_t i = 0; i < props && status; ++i) status = checkAttributes(set.props[i], program, stats);
+  for (uint32_t i = 0; i < props && status; ++i) status = checkMesh(set.props[i], program, stats);
   if (!status) {
     stats.objectsSubmitted += set.count;
     stats.objectsInvalid += set.count;
