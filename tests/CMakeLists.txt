@@ -42,6 +42,9 @@ target_sources(look_tests PRIVATE render/stage.cpp)
 midge_tests(grid grid midge::midge)
 midge_tests(scene scene midge::midge)
 midge_tests(game scene game_core)
+midge_tests(extreme render midge::midge)
+set_property(SOURCE extreme/wild_scene.cpp mesh/allocation_test.cpp
+  PROPERTY COMPILE_DEFINITIONS MIDGE_FUZZ_CASES="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/cases")
 
 add_executable(grid_answers peers/grid_answers.cpp)
 target_link_libraries(grid_answers PRIVATE midge::midge)

@@ -24,7 +24,8 @@ Status NodeTree::build() {
   const RigHeader& rig = *header.rig();
   uint32_t meshCount = rig.partCount + rig.stillInstances;
   for (uint32_t i = 0; i < header.placementSetCount; ++i) meshCount += header.placementSets()[i].count;
-  if (!allocate(meshes_, meshCount) || !allocate(nodes_, rig.nodeCount - 1)) return {Error::kOutOfMemory};
+  if (!allocate(meshes_, meshCount)) return {Error::kOutOfMemory, meshCount * sizeof(MeshNode)};
+  if (!allocate(nodes_, rig.nodeCount - 1)) return {Error::kOutOfMemory, (rig.nodeCount - 1) * sizeof(void*)};
 
   // A node's first mesh is the node itself, and any others are its children.
   uint32_t groupCount = rig.nodeCount - 1;
@@ -35,7 +36,7 @@ Status NodeTree::build() {
     nodes_[part.node - 1] = &meshes_[i];
     --groupCount;
   }
-  if (!allocate(groups_, groupCount)) return {Error::kOutOfMemory};
+  if (!allocate(groups_, groupCount)) return {Error::kOutOfMemory, groupCount * sizeof(Node)};
   for (uint32_t i = 1; i < rig.nodeCount; ++i) {
     if (nodes_[i - 1] == nullptr) nodes_[i - 1] = &groups_[--groupCount];
   }

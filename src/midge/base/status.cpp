@@ -57,7 +57,7 @@ const char* Status::message() const {
     case Error::kMeshChanged:
       return "a stream mesh was changed between its draw and endFrame";
     case Error::kNotScalable:
-      return "a stream mesh keeps the size of its arrays: scale its instance instead";
+      return "a stream mesh keeps its arrays as they are: scale its instance, or pack it with encodeMesh first";
     case Error::kNotDynamic:
       return "a static stream mesh cannot be updated";
     case Error::kBadPadding:

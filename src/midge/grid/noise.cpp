@@ -49,7 +49,7 @@ float FractalNoise::operator()(Vector2 point) const {
     strength *= gain;
     at = at * lacunarity;
   }
-  return sum / total;
+  return isFinite(total) ? sum / total : 0;
 }
 
 }  // namespace midge

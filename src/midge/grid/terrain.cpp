@@ -2,7 +2,6 @@
 
 #include "midge/grid/terrain.h"
 
-#include <new>
 #include <utility>
 
 #include "midge/mesh/source_buffer.h"
@@ -103,8 +102,7 @@ Status Terrain::build(const HeightMap& map, const TerrainOptions& options) {
   tileColumns_ = (map.columns - 2) / options.tileSize + 1;
   tileRows_ = (map.rows - 2) / options.tileSize + 1;
   const size_t count = wrapping(tileColumns_ * tileRows_);
-  tiles_.reset(new (std::nothrow) Tile[count]);
-  if (tiles_ == nullptr) return {Error::kOutOfMemory, count * sizeof(Tile)};
+  if (!allocate(tiles_, count)) return {Error::kOutOfMemory, count * sizeof(Tile)};
   stepsPerEdge_ = kFinestStepsPerEdge;
   lowest_ = INT16_MAX;
   highest_ = INT16_MIN;

@@ -68,7 +68,9 @@ Vector2 Mesh::attrUV(uint32_t attribute) const {
 
 Vector2 Mesh::attrLightmapUV(uint32_t attribute) const {
   if (!has(kLightmapUVs)) return {};
-  const LatticeUV uv = chunkView(attribute / kMaxChunkVertices).lightmapUV(attribute % kMaxChunkVertices);
+  const LatticeUV uv = withChunk(attribute / kMaxChunkVertices, false, [attribute](const ChunkView& view) {
+    return view.lightmapUV(attribute % kMaxChunkVertices);
+  });
   return Vector2(static_cast<float>(uv.u), static_cast<float>(uv.v)) * (1.0F / (1U << kLightmapUVBits));
 }
 

@@ -18,7 +18,9 @@ MIDGE_COLD bool PropField::set(const PlacementSet& placements, const View& view,
   // Fine units are as small as lets every length, measured from the eye, stay below 2^30 of them.
   const float span =
       largest(absolute(eye)) + 32768 + (reach + view.flatW + __builtin_fabsf(view.offsets[2])) * unitsPerWorld;
-  if (!(set_.unitScale > 1e-15F && set_.unitScale < 1e15F && span < 1e9F) || !isFinite(eye)) return false;
+  // A prop's size is squared.
+  if (!(set_.unitScale > 1e-15F && set_.unitScale < 1e15F && span < 1e9F && reach < 1e19F) || !isFinite(eye))
+    return false;
   finePerUnit_ = 1 << (30 - exponentAbove(span));
   finePerWorld_ = static_cast<float>(finePerUnit_) * unitsPerWorld;
 

@@ -39,10 +39,11 @@ class StreamLattice {
     int32_t coreHigh = 0;
     int coreAxis = 0;
 
+    /// A vertex that is far off the lattice may wrap round, but not onto it.
     MIDGE_INLINE void read(uint32_t vertex, int32_t (&out)[kCount]) const {
       reader.read(vertex, bits, out);
 #pragma GCC unroll 3
-      for (int i = 0; i < kCount; ++i) out[i] -= first[i];
+      for (int i = 0; i < kCount; ++i) out[i] = asSigned(wrapping(out[i]) - wrapping(first[i]));
     }
     void cover(const Bounds& box, const Bounds& content);
     bool measure(const Indices& vertices, int32_t (&low)[kCount], int32_t (&high)[kCount], Ends& ends) const;

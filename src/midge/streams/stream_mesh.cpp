@@ -78,7 +78,10 @@ Status StreamMesh::keepRanges(const DrawRanges& ranges) {
   // A dynamic mesh may be part of the way through a primitive, which later updates finish.
   for (size_t i = 0; i < count && !(isWhole && isDynamic_); ++i) MIDGE_TRY(data_.check(items[i]));
   MIDGE_TRY(materialList_.reserve(count));
-  MIDGE_TRY(ranges_.reserve(count));
+  if (const Status status = ranges_.reserve(count); !status) {
+    useRangeMaterials();  // The old ranges stay, but their list of materials may have moved.
+    return status;
+  }
   __builtin_memmove(ranges_.data(), items, count * sizeof(DrawRange));
   data_.ranges = ranges_.data();
   data_.rangeCount = static_cast<uint32_t>(count);

@@ -112,6 +112,7 @@ float areaOf(const CornerMesh& mesh, const Vector3& scale) {
 }  // namespace unwrap
 
 Status Mesh::addLightmapUVs(LightmapLayout& layout) {
+  if (source_ != nullptr) return {Error::kNotScalable};
   const Vector3 stretch = absolute(layout.scale);
   if (!isFinite(stretch) || !isFinite(layout.texelsPerUnit)) return {Error::kNotFinite};
   if (stretch.x == 0 || stretch.y == 0 || stretch.z == 0 || layout.texelsPerUnit < 0) return {Error::kBadSize};
@@ -121,8 +122,9 @@ Status Mesh::addLightmapUVs(LightmapLayout& layout) {
   MIDGE_TRY(corners.read(*this));
 
   // The work is done in lattice steps, which keeps areas within a float's range whatever the units.
-  const Vector3 scale = stretch * (1 / largest(stretch)) * (1 / header_->step);
-  const float unitsPerStep = largest(stretch) * latticeStep();
+  const float most = largest(stretch);
+  const Vector3 scale = Vector3(stretch.x / most, stretch.y / most, stretch.z / most) * (1 / header_->step);
+  const float unitsPerStep = most * latticeStep();
   float density = static_cast<float>(layout.maxSide) / __builtin_sqrtf(unwrap::areaOf(corners, scale) + 1);
   if (layout.texelsPerUnit > 0) density = std::min(density, layout.texelsPerUnit * unitsPerStep);
   unwrap::Charts charts;
