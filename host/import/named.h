@@ -13,8 +13,8 @@ template <class Thing>
 class Named {
  public:
   /// False, and nothing changes, if one has this very name already.
-  bool add(const std::string& name, Thing thing) {
-    return groups_[folded(name)].try_emplace(name, std::move(thing)).second;
+  bool add(const std::string& name, const Thing& thing) {
+    return groups_[folded(name)].try_emplace(name, thing).second;
   }
 
   /// The one with this very name, or else the only one whose name differs as folded() allows, or else null.

@@ -91,7 +91,7 @@ Named<std::vector<size_t>> materialsByName(const Model& model) {
   std::map<std::string, std::vector<size_t>> numbers;
   for (size_t i = 0; i < model.materials.size(); ++i) numbers[model.materials[i].name].push_back(i);
   Named<std::vector<size_t>> named;
-  for (auto& [name, all] : numbers) named.add(name, std::move(all));
+  for (const auto& [name, all] : numbers) named.add(name, all);
   return named;
 }
 
