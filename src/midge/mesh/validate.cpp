@@ -49,13 +49,19 @@ class ChunkChecker {
     return ChunkView::layoutOf(header_.attributes, chunk).faces <= header_.byteSize - offset_;
   }
 
+  Vector3 awayOf(const LatticePoint& point) const { return absolute(point.toVector() - center_); }
+  bool isInSphere(const Vector3& away) const { return dot(away, away) <= radiusSquared_ && isFinite(radiusSquared_); }
+
   bool hasSoundPositions(const ChunkView& view) const {
     const Chunk& chunk = view.chunk();
+    // Most chunks' boxes are wholly inside, which spares a chip without an FPU the test of each position.
+    const LatticePoint low{chunk.corner[0], chunk.corner[1], chunk.corner[2]};
+    const LatticePoint high{low.x + chunk.size[0], low.y + chunk.size[1], low.z + chunk.size[2]};
+    const bool isAllInside = isInSphere(upper(awayOf(low), awayOf(high)));
     for (uint32_t i = 0; i < chunk.positionCount; ++i) {
       const LatticePoint offset = view.offset(i);
       if (offset.x > chunk.size[0] || offset.y > chunk.size[1] || offset.z > chunk.size[2]) return false;
-      const Vector3 away = view.latticePoint(i).toVector() - center_;
-      if (!(dot(away, away) <= radiusSquared_ && isFinite(radiusSquared_))) return false;
+      if (!isAllInside && !isInSphere(awayOf(view.latticePoint(i)))) return false;
     }
     return true;
   }

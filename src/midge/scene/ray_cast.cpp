@@ -163,7 +163,13 @@ bool RayCast::against(const Node& top) {
     if (carrier == nullptr) return;
     const MeshInstance& instance = carrier->instance;
     if (!instance.visible() || !isUsable(instance.mesh())) return;
-    if (!against(*instance.mesh(), node.worldTransform() * instance.transform())) return;
+    // A looser sphere first, as it takes a third of the arithmetic.
+    const Transform& world = node.worldTransform();
+    const Matrix3& m = world.linear;
+    const float stretch = __builtin_sqrtf(dot(m.x, m.x) + dot(m.y, m.y) + dot(m.z, m.z));
+    if (!mayMeet(world * instance.center(), instance.radius() * stretch) ||
+        !against(*instance.mesh(), world * instance.transform()))
+      return;
     hit_.instance = &instance;
     hit_.node = carrier;
     found = true;
