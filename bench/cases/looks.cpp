@@ -94,7 +94,10 @@ void yardLamps(Trial& trial, int count) {
   Yard yard(76'800);
   const int used = detail::lesser<int>(count, kMaxLamps);
   auto* lamps = arrayOf<Lamp>(used);
-  for (int i = 0; i < used; ++i) lamps[i] = Lamp::point(anyPoint({7, 0, 7}) + Vector3(0, 1, 0), 4, anyColor());
+  for (int i = 0; i < used; ++i) {
+    const Vector3 at = anyPoint({7, 0, 7}) + Vector3(0, 1, 0);
+    lamps[i] = Lamp::point(at, 4, anyColor());
+  }
   yard.stage.renderer.setLamps(lamps, used);
   trial.frame(used, yard.stage, [&] {
     for (const MeshInstance& object : yard.objects) yard.stage.renderer.draw(object);
