@@ -1,7 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(midge_export STATIC ${sources})
-target_link_libraries(midge_export PUBLIC midge_import PRIVATE nlohmann_json::nlohmann_json PkgConfig::stb)
+target_link_libraries(midge_export PUBLIC midge_import PRIVATE nlohmann_json::nlohmann_json)

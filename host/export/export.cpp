@@ -1,14 +1,13 @@
 #include "export/export.h"
 
-#include <stb_image_write.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
 
 #include "export/formats.h"
-#include "import/file_error.h"
+#include "import/limits.h"
 #include "import/placing.h"
+#include "import/png.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -26,7 +25,23 @@ Writer writerFor(const std::filesystem::path& path) {
   return found != kWriters.end() ? found->second : nullptr;
 }
 
+uint64_t trianglesOf(const Model& model, const std::function<bool(const Occurrence&)>& isCounted) {
+  std::vector<uint64_t> uses(model.shapes.size());
+  for (const Occurrence& use : model.occurrences) uses[use.shape] += isCounted(use) ? 1 : 0;
+  uint64_t triangles = 0;
+  for (size_t i = 0; i < uses.size(); ++i) triangles += uses[i] * model.shapes[i].triangleCount();
+  return triangles;
+}
+
 }  // namespace
+
+uint64_t shownTriangles(const Model& model) {
+  return trianglesOf(model, [](const Occurrence&) { return true; });
+}
+
+void checkCopies(const Model& model, const std::function<bool(const Occurrence&)>& isCopied) {
+  limits::check(trianglesOf(model, isCopied), limits::triangles, "triangles, with repeats written out,");
+}
 
 bool isExportFormat(const std::filesystem::path& path) { return writerFor(path) != nullptr; }
 
@@ -49,16 +64,7 @@ Surface transformed(Surface surface, const Transform& transform) {
   return surface;
 }
 
-std::string encodePng(const Image& image) {
-  std::string bytes;
-  const auto append = [](void* target, void* data, int size) {
-    static_cast<std::string*>(target)->append(static_cast<const char*>(data), static_cast<size_t>(size));
-  };
-  if (stbi_write_png_to_func(append, &bytes, image.width, image.height, 4, image.rgba.data(), 0) == 0) {
-    throw std::bad_alloc();
-  }
-  return bytes;
-}
+std::string encodePng(const Image& image) { return encodePng(image.rgba.data(), image.width, image.height, 4); }
 
 void appendNumber(std::string& text, float value) {
   std::array<char, 32> digits{};
@@ -78,6 +84,7 @@ std::string oneWord(std::string_view name, std::string_view otherwise) {
   std::string word = onOneLine(name.empty() ? otherwise : name);
   std::replace_if(
       word.begin(), word.end(), [&](char c) { return kSpecial.find(c) != std::string_view::npos; }, '_');
+  if (word[0] == '-') word[0] = '_';
   return word;
 }
 

@@ -34,6 +34,7 @@ void padToWords(std::string& bytes, char filler) { bytes.resize((bytes.size() + 
 class Document {
  public:
   explicit Document(const Model& model) : model_(model) {
+    checkCopies(model, [](const Occurrence& use) { return !fitsNode(use.transform.linear); });
     root_["asset"] = {{"version", "2.0"}, {"generator", "Midge"}};
     for (const Material& material : model.materials) addMaterial(material);
     std::vector<size_t> nodes;

@@ -80,6 +80,7 @@ void appendComplex(std::string& text, const Surface& surface, const Material& ma
 }  // namespace
 
 std::vector<OutputFile> writeMathematica(const Model& model, const std::filesystem::path& path) {
+  checkCopies(model, [](const Occurrence&) { return true; });
   // One list a material, so that its texture is written once.
   std::vector<std::vector<std::pair<const Occurrence*, const Surface*>>> users(model.materials.size());
   for (const Occurrence& use : model.occurrences) {

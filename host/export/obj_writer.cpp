@@ -97,6 +97,7 @@ void appendSurface(std::string& text, const Surface& surface, bool withColors, C
 }  // namespace
 
 std::vector<OutputFile> writeObj(const Model& model, const std::filesystem::path& path) {
+  checkCopies(model, [](const Occurrence&) { return true; });
   const std::string stem = oneWord(path.stem().string(), "model");
   const std::vector<std::string> names = distinctNames(model.materials);
   std::vector<OutputFile> files = materialFiles(model, names, path.parent_path(), stem);

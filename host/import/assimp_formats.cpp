@@ -5,9 +5,9 @@
 
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
-#include <mutex>
 
 #include "import/assimp_scene.h"
+#include "import/crash_guard.h"
 #include "import/files.h"
 #include "import/placing.h"
 #include "import/text_reader.h"
@@ -17,9 +17,10 @@ namespace midge::host {
 namespace {
 
 /// assimp skips an object that it cannot read, and says so only in its log, of which a process has one.
+/// The CrashGuard keeps other threads out.
 class ErrorLog : public Assimp::LogStream {
  public:
-  ErrorLog() : lock_(mutex()) {
+  ErrorLog() {
     Assimp::DefaultLogger::create(nullptr, Assimp::Logger::NORMAL, 0)->attachStream(this, Assimp::Logger::Err);
   }
   ErrorLog(const ErrorLog&) = delete;
@@ -35,13 +36,6 @@ class ErrorLog : public Assimp::LogStream {
   }
 
   std::vector<std::string> lines;
-
- private:
-  static std::mutex& mutex() {
-    static std::mutex instance;
-    return instance;
-  }
-  std::lock_guard<std::mutex> lock_;
 };
 
 /// No post-processing: it would drop degenerate triangles and cut concave polygons wrongly.
@@ -106,6 +100,7 @@ std::string rootDocument(ZipArchive& zip) {
 Model importFbx(const std::filesystem::path& file) {
   const std::string bytes = readText(file);
   Survey survey = surveyFbx(file, bytes);
+  const CrashGuard guard(file, "assimp");
   Assimp::Importer importer;
   const aiScene& scene = load(importer, bytes, "fbx", survey);
   if (scene.mMetaData != nullptr) survey.toMetresYUp = fbxRoot(*scene.mMetaData, survey.unit);
@@ -119,6 +114,7 @@ Model importCollada(const std::filesystem::path& file) {
   std::optional<ZipArchive> zip;
   if (startsWith(bytes, "PK")) bytes = rootDocument(zip.emplace(file));
   Survey survey = surveyCollada(file, bytes);
+  const CrashGuard guard(file, "assimp");
   Assimp::Importer importer;
   const aiScene& scene = load(importer, bytes, "dae", survey);
   return readScene(file, scene, std::move(survey), zip ? &*zip : nullptr);

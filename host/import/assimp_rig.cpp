@@ -28,13 +28,22 @@ NodePose localPose(const std::vector<LocatedNode>& nodes, size_t index, const Su
 KeyValue keyValueOf(const aiVector3D& v) { return {v.x, v.y, v.z, 0}; }
 KeyValue keyValueOf(const aiQuaternion& q) { return {q.x, q.y, q.z, q.w}; }
 
+using NodesByName = std::map<std::string_view, const aiNode*>;
+
+/// Of several with one name, the first.
+void listNodes(const aiNode& node, NodesByName& nodes) {
+  nodes.try_emplace(node.mName.C_Str(), &node);
+  for (unsigned i = 0; i < node.mNumChildren; ++i) listNodes(*node.mChildren[i], nodes);
+}
+
 class ClipBaker {
  public:
-  ClipBaker(const aiScene& scene, const aiAnimation& animation) : animation_(animation) {
+  ClipBaker(const NodesByName& nodes, const aiAnimation& animation) : animation_(animation) {
     for (unsigned i = 0; i < animation.mNumChannels; ++i) {
       const aiNodeAnim& channel = *animation.mChannels[i];
-      const aiNode* node = scene.mRootNode->FindNode(channel.mNodeName);
-      if (node == nullptr) continue;
+      const auto named = nodes.find(channel.mNodeName.C_Str());
+      if (named == nodes.end()) continue;
+      const aiNode* node = named->second;
       const NodePose rest = poseOf(transformOf(node->mTransformation));
       sources_[node] = {trackOf(Channel::kTranslation, channel.mPositionKeys, channel.mNumPositionKeys, rest),
                         trackOf(Channel::kRotation, channel.mRotationKeys, channel.mNumRotationKeys, rest),
@@ -143,10 +152,12 @@ void addRigNodes(const std::vector<LocatedNode>& nodes, const Survey& survey, Mo
 }
 
 void addClips(const aiScene& scene, const Survey& survey, const MorphsByNode& morphs, Model& model) {
+  NodesByName nodes;
+  listNodes(*scene.mRootNode, nodes);
   uint64_t keys = 0;
   for (unsigned i = 0; i < scene.mNumAnimations; ++i) {
     const aiAnimation& animation = *scene.mAnimations[i];
-    const ClipBaker baker(scene, animation);
+    const ClipBaker baker(nodes, animation);
     Clip& clip = model.rig.clips.emplace_back();
     clip.name = animation.mName.C_Str();
     clip.duration = std::max(baker.secondsOf(animation.mDuration), 0.0F);

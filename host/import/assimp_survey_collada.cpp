@@ -147,6 +147,10 @@ Survey surveyCollada(const std::filesystem::path& file, std::string& bytes) {
         std::string_view(element.text().get()).find_first_not_of("0123456789- \t\r\n") != std::string_view::npos) {
       throw BadInput("a " + inQuotes(name) + " holds something other than whole numbers");
     }
+    // assimp takes a missing matrix to be all zeros, which flattens the mesh to a point.
+    if (name == "skin" && element.child("bind_shape_matrix").empty()) {
+      Element(element).prepend_child("bind_shape_matrix").text() = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1";
+    }
     if (name == "node") check.add(element.parent(), element);
     if (name == "ph") survey.warnings.emplace_back("polygons with holes were left out");
     if (name == "instance_node" || name == "instance_geometry" || name == "instance_controller") {

@@ -7,6 +7,7 @@
 #include "import/hierarchy_check.h"
 #include "import/placing.h"
 #include "import/text_reader.h"
+#include "import/unpacked_total.h"
 
 namespace midge::host {
 namespace {
@@ -50,7 +51,7 @@ void checkVersion(uint32_t version) {
 
 class BinaryReader {
  public:
-  explicit BinaryReader(std::string_view bytes) : bytes_(bytes) {}
+  explicit BinaryReader(std::string_view bytes) : bytes_(bytes), unpacked_(bytes.size()) {}
 
   Record read() {
     take(22);
@@ -110,12 +111,13 @@ class BinaryReader {
     const bool packed = number<uint32_t>() != 0;
     array = {type, packed, claimed, take(number<uint32_t>())};
     const uint64_t size = array.bytes.size();
-    if (packed) limits::checkUnpacked(claimed, size);
+    if (packed) unpacked_.add(claimed);
     if (!packed && claimed != size) throw BadInput("an FBX array is not as long as it claims");
     return {};
   }
 
   std::string_view bytes_;
+  UnpackedTotal unpacked_;
   size_t at_ = 0;
   bool wide_ = false;
 };

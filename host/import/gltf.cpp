@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "import/checked_name.h"
 #include "import/gltf_animation.h"
 #include "import/gltf_primitive.h"
 #include "import/limits.h"
@@ -35,6 +36,8 @@ NodePose localPose(const JsonView& node) {
                  toVector(node["scale"].numbers<3>({1, 1, 1})));
 }
 
+JsonView instancingOf(const JsonView& node) { return node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]; }
+
 class GltfReader {
  public:
   explicit GltfReader(const std::filesystem::path& path) : file_(path), materials_(file_, model_) {}
@@ -43,11 +46,15 @@ class GltfReader {
     checkExtensions();
     placeNodes();
     for (const size_t root : sceneRoots()) visit(root);
+    for (const size_t node : shownNodes_) addOccurrences(nodes_.item(node), worldOf(node), places_[node]);
     if (nodes_.size() == 0) {
-      for (size_t i = 0; i < file_["meshes"].size(); ++i) {
-        model_.occurrences.push_back({"", addShape(file_["meshes"].item(i), {}), {}});
-      }
+      for (size_t i = 0; i < file_["meshes"].size(); ++i) model_.occurrences.push_back({"", planShape(i, {}), {}});
     }
+    // A few bytes can ask for the same data again and again, so none is read until all the claims are added up.
+    file_.unpacked().add(claim_.dracoBytes);
+    checkKeyCount(file_, places_);
+    materials_.checkImages();
+    for (const auto& [mesh, pose] : plans_) addShape(file_["meshes"].item(mesh), pose);
     bakeSamplers(model_, materials_.samplers());
     readClips(file_, places_, model_);
     if (file_["cameras"].size() > 0) warn("cameras were left out");
@@ -61,6 +68,11 @@ class GltfReader {
     std::optional<size_t> parent;
     std::optional<Transform> world;
     bool visited = false;
+  };
+  // What is known of a mesh without reading its data.
+  struct Outline {
+    GltfClaim claim;
+    size_t targets = 0;
   };
   // The mesh, skin, morph weights and mirroring that make a shape.
   using ShapeKey = std::tuple<size_t, std::optional<size_t>, std::vector<float>, bool>;
@@ -136,7 +148,14 @@ class GltfReader {
   void visit(size_t index) {
     if (std::exchange(tree_[index].visited, true)) return;
     const JsonView node = nodes_.item(index);
-    if (node["mesh"]) addOccurrences(node, worldOf(index), places_[index]);
+    if (node["mesh"]) {
+      shownNodes_.push_back(index);
+      uint64_t copies = 1;
+      for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
+        if (const JsonView accessor = instancingOf(node)[name]) copies = file_.countOf(accessor);
+      }
+      limits::check(copies_ += copies, limits::occurrences, "placed meshes");
+    }
     for (const JsonView& child : node["children"].items()) visit(child.count());
   }
 
@@ -151,13 +170,14 @@ class GltfReader {
     const auto [shape, isNew] = shapes_.try_emplace({node["mesh"].count(), skin, pose.morphWeights, pose.mirrored});
     if (isNew) {
       if (skinned) useSkin(node["skin"], pose);
-      shape->second = addShape(mesh, pose);
+      shape->second = planShape(node["mesh"].count(), pose);
     }
-    const JsonView instancing = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+    const JsonView instancing = instancingOf(node);
     if (instancing && skinned) warn("the instanced copies of a skin keep their default pose");
+    const std::string name = checkedName(node["name"].text());
     for (const NodePose& copy : copiesOf(instancing)) {
       Occurrence& use = model_.occurrences.emplace_back();
-      use.name = node["name"].text();
+      use.name = name;
       use.shape = shape->second;
       use.transform = skinned ? copy.transform() : world * copy.transform();
       use.firstMorph = place.firstMorph;
@@ -168,8 +188,7 @@ class GltfReader {
 
   // Each node has weights of its own. Gives their defaults.
   std::vector<float> addMorphs(const JsonView& node, const JsonView& mesh, GltfNodePlace& place) {
-    size_t count = 0;
-    for (const JsonView& primitive : mesh["primitives"].items()) count = std::max(count, primitive["targets"].size());
+    const size_t count = outlineOf(node["mesh"].count()).targets;
     std::vector<MorphTarget>& morphs = model_.rig.morphs;
     place.firstMorph = static_cast<uint32_t>(morphs.size());
     place.morphCount = static_cast<uint32_t>(count);
@@ -177,7 +196,7 @@ class GltfReader {
     std::vector<float> weights;
     for (size_t i = 0; i < count; ++i) {
       weights.push_back((node["weights"] ? node : mesh)["weights"].item(i).number(0));
-      morphs.push_back({targetName(mesh, i), weights.back()});
+      morphs.push_back({checkedName(targetName(mesh, i)), weights.back()});
     }
     return weights;
   }
@@ -221,7 +240,6 @@ class GltfReader {
     const std::optional<Accessor> t = optional("TRANSLATION", 3);
     const std::optional<Accessor> r = optional("ROTATION", 4);
     const std::optional<Accessor> s = optional("SCALE", 3);
-    limits::check(model_.occurrences.size() + count.value_or(1), limits::occurrences, "placed meshes");
     std::vector<NodePose> copies(count.value_or(1));
     for (size_t i = 0; i < copies.size(); ++i) {
       const Quaternion turn =
@@ -231,8 +249,26 @@ class GltfReader {
     return copies;
   }
 
-  uint32_t addShape(const JsonView& mesh, const GltfPose& pose) {
-    Shape shape{std::string(mesh["name"].text()), {}};
+  const Outline& outlineOf(size_t mesh) {
+    const auto [outline, isNew] = outlines_.try_emplace(mesh);
+    if (!isNew) return outline->second;
+    for (const JsonView& primitive : file_["meshes"].item(mesh)["primitives"].items()) {
+      outline->second.claim.add(claimOf(file_, primitive));
+      outline->second.targets = std::max(outline->second.targets, primitive["targets"].size());
+      if (hasTriangles(primitive)) materials_.expect(primitive["material"]);
+    }
+    return outline->second;
+  }
+
+  /// Gives the index that the shape will have.
+  uint32_t planShape(size_t mesh, const GltfPose& pose) {
+    claim_.add(outlineOf(mesh).claim);
+    plans_.emplace_back(mesh, pose);
+    return static_cast<uint32_t>(plans_.size() - 1);
+  }
+
+  void addShape(const JsonView& mesh, const GltfPose& pose) {
+    Shape shape{checkedName(mesh["name"].text()), {}};
     for (const JsonView& primitive : mesh["primitives"].items()) {
       if (!hasTriangles(primitive)) {
         warn(primitive["attributes"]["POSITION"] ? "lines and points were left out"
@@ -241,11 +277,9 @@ class GltfReader {
       }
       const GltfMaterial& material = materials_.use(primitive["material"]);
       if (material.invisible) continue;
-      shape.surfaces.push_back(readPrimitive(file_, primitive, material, pose));
-      limits::check(triangleCount_ += shape.surfaces.back().triangles.size(), limits::triangles, "triangles");
+      shape.surfaces.push_back(readPrimitive(file_, primitive, material, pose, scratch_));
     }
     model_.shapes.push_back(std::move(shape));
-    return static_cast<uint32_t>(model_.shapes.size() - 1);
   }
 
   GltfFile file_;
@@ -257,7 +291,12 @@ class GltfReader {
   std::vector<Transform> joints_;           // The rig's, in the default pose.
   std::map<size_t, uint32_t> firstJoints_;  // By skin.
   std::map<ShapeKey, uint32_t> shapes_;
-  uint64_t triangleCount_ = 0;
+  std::vector<size_t> shownNodes_;
+  std::map<size_t, Outline> outlines_;
+  std::vector<std::pair<size_t, GltfPose>> plans_;  // A mesh for each shape.
+  GltfClaim claim_;
+  uint64_t copies_ = 0;
+  std::vector<uint32_t> scratch_;
 };
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "import/gltf_compression.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <meshoptimizer.h>
 
 #include "import/limits.h"
@@ -26,7 +29,7 @@ ScalarType scalarType(draco::DataType type, const JsonView& extension) {
 
 }  // namespace
 
-std::string decodeMeshopt(std::string_view compressed, const JsonView& extension) {
+std::string decodeMeshopt(std::string_view compressed, const JsonView& extension, UnpackedTotal& unpacked) {
   const uint64_t count = extension["count"].count();
   const uint64_t stride = extension["byteStride"].count();
   const std::string_view mode = extension["mode"].text();
@@ -34,6 +37,7 @@ std::string decodeMeshopt(std::string_view compressed, const JsonView& extension
   if (!strideFits(mode, filter, stride)) extension.fail("has a mode, filter and stride that do not go together");
   // At best, 16 bytes take two bits.
   if (count * stride > 64 * compressed.size()) extension.fail("claims more data than the file holds for it");
+  unpacked.add(count * stride);
 
   std::string bytes(count * stride, '\0');
   int (*decode)(void*, size_t, size_t, const unsigned char*, size_t) = nullptr;
@@ -48,6 +52,33 @@ std::string decodeMeshopt(std::string_view compressed, const JsonView& extension
   if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
   if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
   return bytes;
+}
+
+DracoClaim dracoClaim(std::string_view compressed, const JsonView& extension) {
+  draco::DecoderBuffer buffer;
+  buffer.Init(compressed.data(), compressed.size());
+  const auto require = [&](bool isRead) {
+    if (!isRead) extension.fail("is damaged");
+  };
+  draco::DracoHeader header{};
+  require(draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok());
+  const int version = 10 * header.version_major + header.version_minor;
+  if (version < 20) extension.fail("is from before Draco's bitstream 2.0; compress it again");
+  draco::GeometryMetadata metadata;
+  require((header.flags & METADATA_FLAG_MASK) == 0 ||
+          draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata));
+  const bool isSequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
+  const auto count = [&] {
+    uint32_t value = 0;
+    require(isSequential && version < 22 ? buffer.Decode(&value) : draco::DecodeVarint(&value, &buffer));
+    return value;
+  };
+  if (isSequential) return {count(), count()};
+  uint8_t traversal = 0;
+  require(buffer.Decode(&traversal));
+  if (version < 22) count();
+  const uint32_t vertices = count();
+  return {count(), vertices};
 }
 
 DracoPrimitive decodeDraco(std::string_view compressed, const JsonView& extension) {
@@ -68,11 +99,16 @@ DracoPrimitive decodeDraco(std::string_view compressed, const JsonView& extensio
     const uint32_t index = mesh->face(draco::FaceIndex(i / 3))[i % 3].value();
     std::memcpy(indices + i * sizeof index, &index, sizeof index);
   }
+  std::map<const draco::PointAttribute*, const Accessor*> copied;
   for (const std::string& name : extension["attributes"].keys()) {
     const JsonView id = extension["attributes"][name];
     const draco::PointAttribute* attribute = mesh->GetAttributeByUniqueId(static_cast<uint32_t>(id.count()));
     if (attribute == nullptr) id.fail("is not in the compressed data");
     Accessor& accessor = result.attributes[name];
+    if (const auto [first, isNew] = copied.try_emplace(attribute, &accessor); !isNew) {
+      accessor = *first->second;
+      continue;
+    }
     accessor.count = mesh->num_points();
     accessor.components = attribute->num_components();
     accessor.type = scalarType(attribute->data_type(), extension);

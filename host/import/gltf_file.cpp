@@ -52,7 +52,8 @@ char* Accessor::allocate() {
   return storage->data();
 }
 
-GltfFile::GltfFile(std::filesystem::path file) : path_(std::move(file)), bytes_(readBytes(path_)) {
+GltfFile::GltfFile(std::filesystem::path file)
+    : path_(std::move(file)), bytes_(readBytes(path_)), unpacked_(bytes_.size()) {
   root_ = JsonView::parse(startsWith(bytes_, "glTF") ? splitGlb() : asText(bytes_, path_));
   const std::string_view version = root_["asset"]["version"].text();
   if (version.empty()) throw BadInput("not glTF: it has no asset.version");
@@ -90,12 +91,14 @@ std::string_view GltfFile::buffer(const JsonView& index) {
   const auto [slot, isNew] = buffers_.try_emplace(index.count());
   if (uri && isNew) {
     if (std::optional<std::string> embedded = embeddedBytes(uri)) {
-      slot->second = std::move(*embedded);
+      slot->second = embedded_[index.count()] = std::move(*embedded);
     } else {
       const std::string reference = uriToReference(path_, uri.text());
       const std::optional<std::filesystem::path> file = findSideFile(path_, reference);
       if (!file) throw BadInput(missingFileMessage("its data file", reference));
-      slot->second = readBytes(*file);
+      std::string& bytes = sideFiles_[*file];
+      if (bytes.empty()) unpacked_.addSideFile((bytes = readBytes(*file)).size());
+      slot->second = bytes;
     }
   }
   const std::string_view bytes = uri ? slot->second : index.count() == 0 ? binaryChunk_ : std::string_view();
@@ -116,18 +119,23 @@ std::string_view GltfFile::view(const JsonView& index) {
   const JsonView meshopt = description["extensions"]["EXT_meshopt_compression"];
   if (!meshopt) return bufferPart(description);
   const auto [slot, isNew] = decodedViews_.try_emplace(index.count());
-  if (isNew) slot->second = decodeMeshopt(bufferPart(meshopt), meshopt);
+  if (isNew) slot->second = decodeMeshopt(bufferPart(meshopt), meshopt, unpacked_);
   return slot->second;
+}
+
+uint64_t GltfFile::countOf(const JsonView& index) const {
+  const uint64_t count = root_["accessors"].at(index)["count"].count();
+  limits::check(count, limits::vertices, "items in an accessor");
+  return count;
 }
 
 Accessor GltfFile::accessor(const JsonView& index, size_t components, std::optional<size_t> count) {
   const JsonView description = root_["accessors"].at(index);
   Accessor result;
-  result.count = description["count"].count();
+  result.count = countOf(index);
   result.components = componentCount(description["type"].text());
   result.type = componentType(description["componentType"]);
   result.normalized = description["normalized"].flag(false);
-  limits::check(result.count, limits::vertices, "items in an accessor");
   if (result.components < components) index.fail("refers to an accessor of the wrong type");
   if (count && *count != result.count) index.fail("must have " + std::to_string(*count) + " items, as its fellows do");
   if (const auto known = sparseAccessors_.find(index.count()); known != sparseAccessors_.end()) return known->second;

@@ -10,6 +10,7 @@
 
 #include "import/json_view.h"
 #include "import/scalar.h"
+#include "import/unpacked_total.h"
 #include "midge/math/vector.h"
 
 namespace midge::host {
@@ -55,6 +56,10 @@ class GltfFile {
   /// The accessor that `index` refers to, with sparse values filled in. It must have at least `components`, and
   /// `count` items if that is given.
   Accessor accessor(const JsonView& index, size_t components, std::optional<size_t> count = {});
+  /// The count that such an accessor claims, without reading it.
+  uint64_t countOf(const JsonView& index) const;
+
+  UnpackedTotal& unpacked() { return unpacked_; }
 
  private:
   std::string_view splitGlb();
@@ -66,7 +71,10 @@ class GltfFile {
   std::string bytes_;
   std::string_view binaryChunk_;
   JsonView root_;
-  std::map<size_t, std::string> buffers_;
+  UnpackedTotal unpacked_;
+  std::map<size_t, std::string_view> buffers_;
+  std::map<size_t, std::string> embedded_;
+  std::map<std::filesystem::path, std::string> sideFiles_;
   std::map<size_t, std::string> decodedViews_;
   std::map<size_t, Accessor> sparseAccessors_;
 };

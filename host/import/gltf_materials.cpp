@@ -2,10 +2,12 @@
 
 #include <cmath>
 
+#include "import/checked_name.h"
 #include "import/colors.h"
 #include "import/files.h"
 #include "import/image.h"
 #include "import/image_mask.h"
+#include "import/limits.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -27,7 +29,67 @@ Transform uvTransformOf(const JsonView& extension) {
   return {rotation.scaled({scale[0], scale[1], 1}), {offset[0], offset[1], 0}};
 }
 
+struct BaseColor {
+  Color color;
+  float alpha = 1;
+  JsonView texture;
+  bool isUnlit = false;
+  bool losesGlow = false;
+};
+
+BaseColor colorOf(const JsonView& material) {
+  const JsonView metallic = material["pbrMetallicRoughness"];
+  const JsonView glossy = material["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+  const auto factor = (glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"]).numbers<4>({1, 1, 1, 1});
+  const auto glow = material["emissiveFactor"].numbers<3>({0, 0, 0});
+  const Color color = colorFromLinear({factor[0], factor[1], factor[2]});
+  const Color emitted = colorFromLinear({glow[0], glow[1], glow[2]});
+  const bool isUnlit = static_cast<bool>(material["extensions"]["KHR_materials_unlit"]);
+  const bool glows = emitted != Color() && !isUnlit;
+  // A black surface that glows is an unlit one.
+  if (glows && color == Color()) return {emitted, factor[3], material["emissiveTexture"], true, false};
+  return {color, factor[3], glossy ? glossy["diffuseTexture"] : metallic["baseColorTexture"], isUnlit, glows};
+}
+
+std::string nameOf(const JsonView& image, size_t index) {
+  const std::string_view name = image["name"].text();
+  return name.empty() ? "image " + std::to_string(index) : std::string(name);
+}
+
+JsonView sourceOf(const JsonView& texture) {
+  JsonView index = texture["source"];
+  // WebP, KTX2 and others each name their image in an extension.
+  for (const std::string& name : texture["extensions"].keys()) {
+    if (!index) index = texture["extensions"][name]["source"];
+  }
+  return index;
+}
+
 }  // namespace
+
+void GltfMaterials::expect(const JsonView& index) {
+  const JsonView texture = index ? colorOf(file_["materials"].at(index)).texture : JsonView();
+  const JsonView source = texture ? sourceOf(file_["textures"].at(texture["index"])) : JsonView();
+  if (source) expectedImages_.insert(source.indexInto(file_["images"]));
+}
+
+void GltfMaterials::checkImages() {
+  uint64_t pixels = 0;
+  std::set<std::filesystem::path> files;
+  // Images too few to pass the limit together need not be read twice.
+  if (expectedImages_.size() * limits::imageSide * limits::imageSide <= limits::imagePixels) return;
+  for (const size_t index : expectedImages_) {
+    const JsonView image = file_["images"].item(index);
+    const JsonView uri = image["uri"];
+    std::optional<std::string> bytes = uri ? embeddedBytes(uri) : std::nullopt;
+    const auto file =
+        uri && !bytes ? findSideFile(file_.path(), uriToReference(file_.path(), uri.text())) : std::nullopt;
+    if (file && files.insert(*file).second) bytes = readBytes(*file);
+    if (uri && !bytes) continue;
+    limits::check(pixels += claimedPixels(bytes ? *bytes : file_.view(image["bufferView"]), nameOf(image, index)),
+                  limits::imagePixels, "pixels in all images");
+  }
+}
 
 const GltfMaterial& GltfMaterials::use(const JsonView& index) {
   const JsonView source = index ? file_["materials"].at(index) : JsonView();
@@ -37,28 +99,16 @@ const GltfMaterial& GltfMaterials::use(const JsonView& index) {
 }
 
 GltfMaterial GltfMaterials::convert(const JsonView& source) {
-  const JsonView metallic = source["pbrMetallicRoughness"];
-  const JsonView glossy = source["extensions"]["KHR_materials_pbrSpecularGlossiness"];
-  const auto base = (glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"]).numbers<4>({1, 1, 1, 1});
-  const auto glow = source["emissiveFactor"].numbers<3>({0, 0, 0});
-  JsonView textureUse = glossy ? glossy["diffuseTexture"] : metallic["baseColorTexture"];
-
+  const BaseColor base = colorOf(source);
+  const JsonView& textureUse = base.texture;
   Material material;
-  material.name = source["name"].text();
-  material.color = colorFromLinear({base[0], base[1], base[2]});
+  material.name = checkedName(source["name"].text());
+  material.color = base.color;
   material.twoSided = source["doubleSided"].flag(false);
-  material.unlit = static_cast<bool>(source["extensions"]["KHR_materials_unlit"]);
-  if (const Color emitted = colorFromLinear({glow[0], glow[1], glow[2]}); emitted != Color() && !material.unlit) {
-    // A black surface that glows is an unlit one.
-    if (material.color == Color()) {
-      material.color = emitted;
-      material.unlit = true;
-      textureUse = source["emissiveTexture"];
-    } else {
-      model_.warnings.push_back("the glow of material " + inQuotes(material.name) + " was left out");
-    }
-  }
-  if (source["normalTexture"] || source["occlusionTexture"] || metallic["metallicRoughnessTexture"]) {
+  material.unlit = base.isUnlit;
+  if (base.losesGlow) model_.warnings.push_back("the glow of material " + inQuotes(material.name) + " was left out");
+  if (source["normalTexture"] || source["occlusionTexture"] ||
+      source["pbrMetallicRoughness"]["metallicRoughnessTexture"]) {
     model_.warnings.emplace_back("normal, occlusion and roughness maps were left out");
   }
 
@@ -75,7 +125,7 @@ GltfMaterial GltfMaterials::convert(const JsonView& source) {
       sampler = {wrapOf(modes["wrapS"]), wrapOf(modes["wrapT"])};
     }
   }
-  applyAlpha(source, base[3], material, result);
+  applyAlpha(source, base.alpha, material, result);
   result.index = static_cast<uint32_t>(model_.materials.size());
   model_.materials.push_back(std::move(material));
   return result;
@@ -98,11 +148,7 @@ void GltfMaterials::applyAlpha(const JsonView& source, float alpha, Material& ma
 }
 
 std::optional<uint32_t> GltfMaterials::imageOf(const JsonView& texture) {
-  JsonView index = texture["source"];
-  // WebP, KTX2 and others each name their image in an extension.
-  for (const std::string& name : texture["extensions"].keys()) {
-    if (!index) index = texture["extensions"][name]["source"];
-  }
+  const JsonView index = sourceOf(texture);
   if (!index) {
     model_.warnings.emplace_back("a texture with no image was left out");
     return std::nullopt;
@@ -114,8 +160,7 @@ std::optional<uint32_t> GltfMaterials::imageOf(const JsonView& texture) {
 
 std::optional<uint32_t> GltfMaterials::load(const JsonView& index) {
   const JsonView image = file_["images"].at(index);
-  std::string name(image["name"].text());
-  if (name.empty()) name = "image " + std::to_string(index.count());
+  const std::string name = nameOf(image, index.count());
   if (!image["uri"]) return addImage(model_, file_.view(image["bufferView"]), name);
   if (const std::optional<std::string> bytes = embeddedBytes(image["uri"])) return addImage(model_, *bytes, name);
   return addImageFile(model_, file_.path(), uriToReference(file_.path(), image["uri"].text()));

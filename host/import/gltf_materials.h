@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "import/gltf_file.h"
 #include "import/model.h"
 #include "import/sampler.h"
@@ -19,6 +21,11 @@ class GltfMaterials {
  public:
   GltfMaterials(GltfFile& file, Model& model) : file_(file), model_(model) {}
 
+  /// Notes a material that use() will be given.
+  void expect(const JsonView& index);
+  /// Throws BadInput if the images of those materials claim too many pixels. It decodes none.
+  void checkImages();
+
   /// An absent index gives glTF's default material.
   const GltfMaterial& use(const JsonView& index);
   /// One for each of the model's materials.
@@ -34,6 +41,7 @@ class GltfMaterials {
   Model& model_;
   std::map<std::optional<size_t>, GltfMaterial> materials_;
   std::map<size_t, std::optional<uint32_t>> images_;
+  std::set<size_t> expectedImages_;
   std::vector<Sampler> samplers_;
 };
 

@@ -1,6 +1,7 @@
 #include "import/gltf_primitive.h"
 
 #include "import/colors.h"
+#include "import/crash_guard.h"
 #include "import/gltf_compression.h"
 #include "import/limits.h"
 #include "import/placing.h"
@@ -12,19 +13,27 @@ constexpr uint64_t kListMode = 4;
 constexpr uint64_t kStripMode = 5;
 constexpr uint64_t kFanMode = 6;
 
+uint64_t trianglesIn(uint64_t corners, uint64_t mode) {
+  return mode == kListMode ? corners / 3 : std::max<uint64_t>(corners, 2) - 2;
+}
+
+JsonView dracoOf(const JsonView& primitive) { return primitive["extensions"]["KHR_draco_mesh_compression"]; }
+
 class PrimitiveReader {
  public:
   PrimitiveReader(GltfFile& file, JsonView primitive) : file_(file), primitive_(std::move(primitive)) {
-    if (const JsonView extension = primitive_["extensions"]["KHR_draco_mesh_compression"]) {
-      draco_ = decodeDraco(file_.view(extension["bufferView"]), extension);
+    if (const JsonView extension = dracoOf(primitive_)) {
+      const std::string_view compressed = file_.view(extension["bufferView"]);
+      const CrashGuard guard(file_.path(), "Draco");
+      draco_ = decodeDraco(compressed, extension);
     }
   }
 
-  Surface read(const GltfMaterial& material, const GltfPose& pose) {
+  Surface read(const GltfMaterial& material, const GltfPose& pose, std::vector<uint32_t>& scratch) {
     const Accessor positions = attribute("POSITION", 3);
     vertexCount_ = positions.count;
     readTriangles(positions.count);
-    renumberVertices();
+    renumberVertices(positions.count, scratch);
 
     surface_.material = material.index;
     gather(positions, surface_.positions, [](const Vector3& v) { return v; });
@@ -68,8 +77,7 @@ class PrimitiveReader {
 
     const uint64_t mode = draco_ ? kListMode : primitive_["mode"].count(kListMode);
     if (mode == kListMode && count % 3 != 0) primitive_.fail("has corners that do not make whole triangles");
-    const size_t triangles = mode == kListMode ? count / 3 : std::max<size_t>(count, 2) - 2;
-    limits::check(triangles, limits::triangles, "triangles");
+    const size_t triangles = trianglesIn(count, mode);
     surface_.triangles.resize(triangles);
     for (size_t i = 0; i < triangles; ++i) {
       if (mode == kListMode) surface_.triangles[i] = {vertex(3 * i), vertex(3 * i + 1), vertex(3 * i + 2)};
@@ -79,18 +87,11 @@ class PrimitiveReader {
   }
 
   // Hundreds of primitives may share one large vertex buffer, each using its own part.
-  void renumberVertices() {
-    uint32_t lowest = UINT32_MAX;
-    uint32_t highest = 0;
-    for (const auto& t : surface_.triangles) {
-      lowest = std::min({lowest, t[0], t[1], t[2]});
-      highest = std::max({highest, t[0], t[1], t[2]});
-    }
-    if (lowest > highest) return;
-    std::vector<uint32_t> newIndex(highest - lowest + 1, UINT32_MAX);
+  void renumberVertices(size_t vertexCount, std::vector<uint32_t>& newIndex) {
+    newIndex.resize(std::max(newIndex.size(), vertexCount), UINT32_MAX);
     for (auto& triangle : surface_.triangles) {
       for (uint32_t& vertex : triangle) {
-        uint32_t& index = newIndex[vertex - lowest];
+        uint32_t& index = newIndex[vertex];
         if (index == UINT32_MAX) {
           index = static_cast<uint32_t>(used_.size());
           used_.push_back(vertex);
@@ -98,6 +99,7 @@ class PrimitiveReader {
         vertex = index;
       }
     }
+    for (const uint32_t vertex : used_) newIndex[vertex] = UINT32_MAX;
   }
 
   template <typename Value, typename Convert>
@@ -125,7 +127,6 @@ class PrimitiveReader {
 
   void readTargets(const std::vector<float>& weights) {
     const JsonView targets = primitive_["targets"];
-    limits::check(targets.size() * used_.size(), limits::morphOffsets, "vertices of morph targets");
     for (uint32_t target = 0; target < std::min(weights.size(), targets.size()); ++target) {
       const auto offsets = [&](const char* name) {
         const JsonView index = targets.item(target)[name];
@@ -174,8 +175,34 @@ bool hasTriangles(const JsonView& primitive) {
   return mode >= kListMode && primitive["attributes"]["POSITION"];
 }
 
-Surface readPrimitive(GltfFile& file, const JsonView& primitive, const GltfMaterial& material, const GltfPose& pose) {
-  return PrimitiveReader(file, primitive).read(material, pose);
+void GltfClaim::add(const GltfClaim& other) {
+  limits::check(primitives += other.primitives, limits::occurrences, "primitives");
+  limits::check(triangles += other.triangles, limits::triangles, "triangles");
+  limits::check(bindings += other.bindings, limits::morphOffsets, "vertices times their morph targets and joints");
+  dracoBytes += other.dracoBytes;
+}
+
+GltfClaim claimOf(GltfFile& file, const JsonView& primitive) {
+  GltfClaim claim{1};
+  if (!hasTriangles(primitive)) return claim;
+  const uint64_t vertices = file.countOf(primitive["attributes"]["POSITION"]);
+  if (const JsonView extension = dracoOf(primitive)) {
+    const DracoClaim draco = dracoClaim(file.view(extension["bufferView"]), extension);
+    claim.triangles = draco.triangles;
+    claim.dracoBytes = sizeof(Vector3) * (claim.triangles + draco.vertices);
+  } else {
+    const JsonView indices = primitive["indices"];
+    claim.triangles = trianglesIn(indices ? file.countOf(indices) : vertices, primitive["mode"].count(kListMode));
+  }
+  uint64_t each = primitive["targets"].size();
+  for (int set = 0; primitive["attributes"]["JOINTS_" + std::to_string(set)]; ++set) each += 4;
+  claim.bindings = each * std::max<uint64_t>(std::min(vertices, 3 * claim.triangles), 1);
+  return claim;
+}
+
+Surface readPrimitive(GltfFile& file, const JsonView& primitive, const GltfMaterial& material, const GltfPose& pose,
+                      std::vector<uint32_t>& scratch) {
+  return PrimitiveReader(file, primitive).read(material, pose, scratch);
 }
 
 }  // namespace midge::host

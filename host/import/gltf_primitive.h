@@ -16,7 +16,22 @@ struct GltfPose {
 /// Whether it is a list, strip or fan of triangles and has positions.
 bool hasTriangles(const JsonView& primitive);
 
-/// Only the vertices that the primitive uses are read. Throws BadInput.
-Surface readPrimitive(GltfFile& file, const JsonView& primitive, const GltfMaterial& material, const GltfPose& pose);
+/// What reading primitives would take, from the counts that they claim.
+struct GltfClaim {
+  uint64_t primitives = 0;
+  uint64_t triangles = 0;
+  uint64_t bindings = 0;  ///< Vertices times their morph targets and joints.
+  uint64_t dracoBytes = 0;
+
+  /// Throws BadInput once the sum is past a limit.
+  void add(const GltfClaim& other);
+};
+
+GltfClaim claimOf(GltfFile& file, const JsonView& primitive);
+
+/// Only the vertices that the primitive uses are read. `scratch` starts empty, and is kept for the next. Throws
+/// BadInput.
+Surface readPrimitive(GltfFile& file, const JsonView& primitive, const GltfMaterial& material, const GltfPose& pose,
+                      std::vector<uint32_t>& scratch);
 
 }  // namespace midge::host

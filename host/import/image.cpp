@@ -10,6 +10,7 @@
 
 #include "import/files.h"
 #include "import/limits.h"
+#include "import/png.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -35,6 +36,8 @@ struct Source {
   static int atEnd(void* self) { return static_cast<Source*>(self)->unread.empty() ? 1 : 0; }
 };
 
+bool isPng(std::string_view bytes) { return startsWith(bytes, "\x89PNG"); }
+
 // Zero for an unknown format. Only the header is read.
 uint64_t claimedPixels(std::string_view bytes) {
   limits::check(bytes.size(), INT_MAX, "bytes in an image");
@@ -44,15 +47,27 @@ uint64_t claimedPixels(std::string_view bytes) {
   if (WebPGetInfo(data, bytes.size(), &width, &height) == 0 &&
       stbi_info_from_memory(data, static_cast<int>(bytes.size()), &width, &height, nullptr) == 0) {
     // stb gives the same answer for a PNG or JPEG header that is cut short or claims a gigabyte.
-    if (startsWith(bytes, "\x89PNG") || startsWith(bytes, "\xFF\xD8"))
-      throw BadInput("the image is damaged or too large");
+    if (isPng(bytes) || startsWith(bytes, "\xFF\xD8")) throw BadInput("the image is damaged or too large");
     return 0;
   }
   // A BMP that is stored from the top has a negative height.
   const auto rows = static_cast<uint64_t>(std::abs(int64_t{height}));
   const auto columns = static_cast<uint64_t>(width);
   limits::check(std::max(rows, columns), limits::imageSide, "pixels along an image's side");
+  // PNG and JPEG cannot pack colour this tightly, but stb would make the rest up.
+  if (rows * columns > std::max<uint64_t>(2048 * bytes.size(), 4096 * 4096)) {
+    throw BadInput("the image claims more pixels than its " + std::to_string(bytes.size()) + " bytes can hold");
+  }
   return rows * columns;
+}
+
+template <class Work>
+auto blamingTexture(const std::string& name, const Work& work) {
+  try {
+    return work();
+  } catch (const BadInput& error) {
+    throw BadInput("texture " + inQuotes(name, 200) + ": " + error.what());
+  }
 }
 
 constexpr const char* kUnknownFormat = "not a readable PNG, JPEG, WebP, BMP, TGA, GIF, PSD or PNM image";
@@ -69,6 +84,10 @@ Image decodeImage(std::string_view bytes, const std::string& name) {
     if (WebPDecodeRGBAInto(data, bytes.size(), image.rgba.data(), image.rgba.size(), image.width * 4) == nullptr) {
       throw BadInput("the image is damaged or truncated");
     }
+    return image;
+  }
+  if (isPng(bytes)) {
+    decodePng(bytes, image);
     return image;
   }
   Source source{bytes};
@@ -89,20 +108,19 @@ Image loadImage(const std::filesystem::path& file) {
   }
 }
 
+uint64_t claimedPixels(std::string_view bytes, const std::string& name) {
+  return blamingTexture(name, [&] { return claimedPixels(bytes); });
+}
+
 std::optional<uint32_t> addImage(Model& model, std::string_view bytes, const std::string& name) {
-  const std::string subject = "texture " + inQuotes(name, 200);
-  try {
-    uint64_t pixels = claimedPixels(bytes);
-    if (pixels == 0) {
-      model.warnings.push_back(subject + " was left out: " + kUnknownFormat);
-      return std::nullopt;
-    }
-    for (const Image& image : model.images) pixels += image.rgba.size() / 4;
-    limits::check(pixels, limits::imagePixels, "pixels in all images");
-    model.images.push_back(decodeImage(bytes, name));
-  } catch (const BadInput& error) {
-    throw BadInput(subject + ": " + error.what());
+  uint64_t pixels = claimedPixels(bytes, name);
+  if (pixels == 0) {
+    model.warnings.push_back("texture " + inQuotes(name, 200) + " was left out: " + kUnknownFormat);
+    return std::nullopt;
   }
+  for (const Image& image : model.images) pixels += image.rgba.size() / 4;
+  limits::check(pixels, limits::imagePixels, "pixels in all images");
+  model.images.push_back(blamingTexture(name, [&] { return decodeImage(bytes, name); }));
   return static_cast<uint32_t>(model.images.size() - 1);
 }
 
@@ -121,11 +139,17 @@ std::optional<uint32_t> addImageFile(Model& model, const std::filesystem::path& 
   return addImage(model, readBytes(*file), name);
 }
 
-bool hasHoles(const Image& image) {
-  for (size_t i = 7; i < image.rgba.size(); i += 4) {
-    if ((image.rgba[i] < 128) != (image.rgba[3] < 128)) return true;
+const AlphaKind& alphaKindOf(const Image& image) {
+  if (image.alphaKind) return *image.alphaKind;
+  size_t clear = 0;
+  size_t between = 0;
+  size_t showing = 0;
+  for (size_t i = 3; i < image.rgba.size(); i += 4) {
+    clear += image.rgba[i] < 128 ? 1 : 0;
+    showing += image.rgba[i] >= 16 ? 1 : 0;
+    between += image.rgba[i] >= 16 && image.rgba[i] < 240 ? 1 : 0;
   }
-  return false;
+  return image.alphaKind.emplace(AlphaKind{clear != 0 && 4 * clear != image.rgba.size(), 3 * between > showing});
 }
 
 }  // namespace midge::host

@@ -15,13 +15,17 @@ Image loadImage(const std::filesystem::path& file);
 /// Throws BadInput.
 Image decodeImage(std::string_view bytes, const std::string& name);
 
+/// From the header alone; zero for an unknown format. Throws BadInput.
+uint64_t claimedPixels(std::string_view bytes, const std::string& name);
+
 /// Adds an encoded image to the model and gives its index. An unsupported format is a warning; damage throws.
 std::optional<uint32_t> addImage(Model& model, std::string_view bytes, const std::string& name);
 
 /// The same for the file that `owner` calls `reference`, which is read only once. A missing file is a warning.
 std::optional<uint32_t> addImageFile(Model& model, const std::filesystem::path& owner, std::string_view reference);
 
-/// Whether some texels are less than half opaque and some are not. Tinted glass has no holes.
-bool hasHoles(const Image& image);
+/// It looks at the texels only the first time.
+const AlphaKind& alphaKindOf(const Image& image);
+inline bool hasHoles(const Image& image) { return alphaKindOf(image).hasHoles; }
 
 }  // namespace midge::host

@@ -11,7 +11,7 @@ namespace {
 // The mask's alpha channel if it has holes, else its brightness, becomes the alpha of the colours.
 Image masked(Image colors, const Image& mask) {
   const size_t channel = hasHoles(mask) ? 3 : 1;
-  colors.name += " + " + mask.name;
+  colors.alphaKind.reset();
   const auto width = static_cast<size_t>(colors.width);
   const auto height = static_cast<size_t>(colors.height);
   for (size_t y = 0; y < height; ++y) {
@@ -23,22 +23,11 @@ Image masked(Image colors, const Image& mask) {
   return colors;
 }
 
-// Glass and smoke are partly clear all over, and cutting them at half would erase them.
-bool isMostlyClearOrSolid(const Image& image) {
-  size_t between = 0;
-  size_t showing = 0;
-  for (size_t i = 3; i < image.rgba.size(); i += 4) {
-    showing += image.rgba[i] >= 16 ? 1 : 0;
-    between += image.rgba[i] >= 16 && image.rgba[i] < 240 ? 1 : 0;
-  }
-  return 3 * between <= showing;
-}
-
 }  // namespace
 
 void setOpacity(const Model& model, Material& material, float opacity) {
   const Image* image = material.image ? &model.images[*material.image] : nullptr;
-  const bool isPartlyClear = image != nullptr && !isMostlyClearOrSolid(*image);
+  const bool isPartlyClear = image != nullptr && alphaKindOf(*image).isPartlyClear;
   const bool hasCutOuts = image != nullptr && !isPartlyClear && hasHoles(*image);
   material.finish.opacity = static_cast<uint8_t>(std::lround(255 * (opacity < 1 ? std::max(opacity, 0.0F) : 1)));
   material.finish.blend = isPartlyClear || material.finish.opacity != 255 ? Blend::kAlpha : Blend::kOpaque;
@@ -49,12 +38,17 @@ void setOpacity(const Model& model, Material& material, float opacity) {
 void applyMask(Model& model, Material& material, std::optional<uint32_t> index) {
   if (!index || index == material.image) return;
   const Image& mask = model.images[*index];
-  const Image blank{"white", mask.width, mask.height, std::vector<uint8_t>(mask.rgba.size(), 255)};
-  Image image = masked(material.image ? model.images[*material.image] : blank, mask);
-  const auto same = std::find_if(model.images.begin(), model.images.end(),
-                                 [&](const Image& other) { return other.name == image.name; });
+  const Image* colors = material.image ? &model.images[*material.image] : nullptr;
+  const std::string name = (colors != nullptr ? colors->name : "white") + " + " + mask.name;
+  const auto same =
+      std::find_if(model.images.begin(), model.images.end(), [&](const Image& other) { return other.name == name; });
   material.image = static_cast<uint32_t>(same - model.images.begin());
-  if (same == model.images.end()) model.images.push_back(std::move(image));
+  if (same != model.images.end()) return;
+  Image image = masked(
+      colors != nullptr ? *colors : Image{"", mask.width, mask.height, std::vector<uint8_t>(mask.rgba.size(), 255)},
+      mask);
+  image.name = name;
+  model.images.push_back(std::move(image));
 }
 
 }  // namespace midge::host

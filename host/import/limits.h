@@ -21,7 +21,7 @@ constexpr uint64_t occurrences = 1'000'000;
 constexpr uint64_t expandedNodes = 8 * occurrences;  ///< With the groups around the placed meshes.
 constexpr uint64_t sceneMeshes = 10'000;
 constexpr uint64_t keys = 50'000'000;
-constexpr uint64_t morphOffsets = 200'000'000;  ///< A mesh's vertices times its morph targets.
+constexpr uint64_t morphOffsets = 200'000'000;  ///< Vertices times their morph targets and joints.
 constexpr uint64_t nesting = 256;
 constexpr uint64_t imageSide = 16'384;
 constexpr uint64_t imagePixels = 4 * imageSide * imageSide;  ///< All of a model's images together.
@@ -33,9 +33,9 @@ inline void check(uint64_t count, uint64_t limit, const char* things) {
   }
 }
 
-/// Compressed data may unpack to 256 MiB, or to 100 times its size up to 2 GiB.
+/// Compressed data may unpack to 32 MiB, or to 100 times its size up to 2 GiB.
 inline void checkUnpacked(uint64_t unpacked, uint64_t packed) {
-  check(unpacked, std::clamp<uint64_t>(100 * packed, 256 << 20, INT32_MAX), "unpacked bytes");
+  check(unpacked, std::clamp<uint64_t>(100 * packed, 32 << 20, INT32_MAX), "unpacked bytes");
 }
 
 }  // namespace midge::host::limits

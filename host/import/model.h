@@ -14,12 +14,18 @@
 
 namespace midge::host {
 
+struct AlphaKind {
+  bool hasHoles = false;       ///< Some texels are less than half opaque and some are not. Tinted glass has none.
+  bool isPartlyClear = false;  ///< Over a third of the texels that show are, so that cutting at half would spoil it.
+};
+
 /// Rows run from the top; four bytes a pixel, RGBA.
 struct Image {
   std::string name;
   int width = 0;
   int height = 0;
   std::vector<uint8_t> rgba;
+  mutable std::optional<AlphaKind> alphaKind{};  ///< What alphaKindOf() found. Reset it when changing the alphas.
 };
 
 struct Material {
@@ -50,6 +56,12 @@ struct Surface {
 struct Shape {
   std::string name;
   std::vector<Surface> surfaces;
+
+  uint64_t triangleCount() const {
+    uint64_t count = 0;
+    for (const Surface& surface : surfaces) count += surface.triangles.size();
+    return count;
+  }
 };
 
 /// A use of a shape. The transform goes to model space and may mirror or shear.

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 
+#include "import/crash_guard.h"
 #include "import/files.h"
 #include "import/step_module/step_module.h"
 
@@ -29,6 +30,7 @@ Model importStep(const std::filesystem::path& file, const ImportOptions& options
   const std::optional<float>& tolerance = options.tessellationTolerance;
   if (tolerance && !(*tolerance > 0 && isFinite(*tolerance))) throw BadInput("the tolerance must be above zero");
   Model model;
+  const CrashGuard guard(file, "OpenCASCADE");
   loadReader()(file, text, tolerance.value_or(0), model);
   return model;
 }

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <unordered_map>
+#include <utility>
 
+#include "import/checked_name.h"
 #include "import/files.h"
+#include "import/hierarchy_check.h"
 #include "import/image.h"
+#include "import/image_mask.h"
 #include "import/left_out.h"
 #include "import/limits.h"
 #include "import/polygon_mesh.h"
@@ -52,10 +57,32 @@ Wrap wrapOf(std::string_view style) {
   return style == "mirror" ? Wrap::kMirror : style == "wrap" ? Wrap::kRepeat : Wrap::kClamp;
 }
 
+struct Paint {
+  Color color;
+  uint8_t opacity = 255;
+};
+
+/// #RRGGBB or #RRGGBBAA.
+Paint paintIn(const Element& element, const char* attribute) {
+  const std::string_view text = element.attribute(attribute).value();
+  const char* end = text.data() + text.size();
+  uint32_t value = 0;
+  if ((text.size() != 7 && text.size() != 9) || std::from_chars(text.data() + 1, end, value, 16).ptr != end) {
+    throw BadInput(inQuotes(text) + " is not a colour");
+  }
+  if (text.size() == 7) value <<= 8;
+  const auto byte = [value](int shift) { return static_cast<uint8_t>(value >> shift); };
+  // What is to be printed is never meant to be invisible.
+  return {{byte(24), byte(16), byte(8)}, byte(0) == 0 ? uint8_t{255} : byte(0)};
+}
+
+/// Where a group's colours and UVs are in a mesh's own lists. Many meshes may each use a little of one large group.
+using Copies = std::unordered_map<const void*, uint32_t>;
+
 /// What a triangle's pid names. Its p1, p2 and p3 index whichever list is not empty.
 struct Properties {
   std::vector<uint32_t> materials;
-  std::vector<Color> colors;
+  std::vector<Paint> colors;
   std::vector<Vector2> uvs;
   uint32_t material = 0;  ///< With colours or UVs.
 };
@@ -70,7 +97,7 @@ struct Part {
 
 class ThreeMfReader {
  public:
-  explicit ThreeMfReader(const std::filesystem::path& file) : zip_(file) {}
+  explicit ThreeMfReader(const std::filesystem::path& file) : file_(file), zip_(file) {}
 
   Model read() {
     addMaterial({});
@@ -79,9 +106,12 @@ class ThreeMfReader {
     model_.declaredUnit = model.attribute("unit").as_string("millimeter");
     const float metres = metresIn(model_.declaredUnit);
     const Transform yUp{{{metres, 0, 0}, {0, 0, -metres}, {0, metres, 0}}, {}};
+    Object build;
     for (const Element item : childNamed(model, "build")) {
-      if (localName(item) == "item") place(referenceIn(root, item), yUp, 0);
+      if (localName(item) == "item") build.components.push_back(referenceIn(root, item));
     }
+    checkComponents(build);
+    place(build, yUp);
     bakeSamplers(model_, samplers_);
     leftOut_.report(model_);
     return std::move(model_);
@@ -96,9 +126,10 @@ class ThreeMfReader {
   struct Object {
     Part* part = nullptr;
     Element element;
-    bool loaded = false;
-    std::optional<uint32_t> shape;
-    std::vector<Reference> components;
+    Element mesh{};
+    bool isListed = false;
+    std::optional<uint32_t> shape{};
+    std::vector<Reference> components{};
   };
 
   std::string entry(std::string_view name) {
@@ -142,23 +173,33 @@ class ThreeMfReader {
     const pugi::xml_attribute path = use.find_attribute([](const auto& a) { return localName(a) == "path"; });
     Part& part = path.empty() ? owner : partNamed(path.value());
     const Element element = resourceIn(part, numberIn<uint32_t>(use, "objectid"));
-    return {&objects_.try_emplace(element, Object{&part, element, false, {}, {}}).first->second, transformOf(use)};
+    return {&objects_.try_emplace(element, Object{&part, element}).first->second, transformOf(use)};
   }
 
-  void place(const Reference& use, const Transform& outer, size_t depth) {
-    limits::check(depth, limits::nesting, "levels of nested components");
-    limits::check(++visits_, limits::occurrences, "placed objects");
-    Object& object = *use.object;
-    if (!object.loaded) {
-      object.loaded = true;
-      if (const Element mesh = childNamed(object.element, "mesh")) object.shape = shapeOf(*object.part, mesh);
-      for (const Element component : childNamed(object.element, "components")) {
-        object.components.push_back(referenceIn(*object.part, component));
+  /// Finds every object that is used, and measures what they expand to before any is built.
+  void checkComponents(Object& build) {
+    HierarchyCheck<const Object*> check(file_);
+    for (std::vector<Object*> open{&build}; !open.empty();) {
+      const Object& parent = *open.back();
+      open.pop_back();
+      for (const Reference& use : parent.components) {
+        Object& object = *use.object;
+        check.add(&parent, &object);
+        if (std::exchange(object.isListed, true)) continue;
+        object.mesh = childNamed(object.element, "mesh");
+        for (const Element component : childNamed(object.element, "components")) {
+          object.components.push_back(referenceIn(*object.part, component));
+        }
+        open.push_back(&object);
       }
     }
-    const Transform transform = outer * use.transform;
+    check.run();
+  }
+
+  void place(Object& object, const Transform& transform) {
+    if (!object.mesh.empty() && !object.shape) object.shape = shapeOf(*object.part, object.mesh);
     if (object.shape) model_.occurrences.push_back({model_.shapes[*object.shape].name, *object.shape, transform});
-    for (const Reference& component : object.components) place(component, transform, depth + 1);
+    for (const Reference& component : object.components) place(*component.object, transform * component.transform);
   }
 
   uint32_t shapeOf(Part& part, const Element& source) {
@@ -170,8 +211,7 @@ class ThreeMfReader {
     for (const Element v : childNamed(source, "vertices")) {
       mesh.positions.emplace_back(numberIn<float>(v, "x"), numberIn<float>(v, "y"), numberIn<float>(v, "z"));
     }
-    // Where each group's values start in the mesh's lists.
-    std::map<const Properties*, uint32_t> starts;
+    Copies copies;
     for (const Element triangle : childNamed(source, "triangles")) {
       for (const char* name : {"v1", "v2", "v3"}) mesh.corners.push_back({numberIn<uint32_t>(triangle, name)});
       mesh.faces.push_back({3});
@@ -183,42 +223,42 @@ class ThreeMfReader {
       if (holder.attribute("pid").empty()) continue;
       const uint32_t first = own ? numberIn<uint32_t>(triangle, "p1") : object.attribute("pindex").as_uint();
       decorate(propertiesOf(part, numberIn<uint32_t>(holder, "pid")),
-               {first, triangle.attribute("p2").as_uint(first), triangle.attribute("p3").as_uint(first)}, starts, mesh);
+               {first, triangle.attribute("p2").as_uint(first), triangle.attribute("p3").as_uint(first)}, copies, mesh);
     }
-    model_.shapes.push_back({object.attribute("name").value(), toSurfaces(std::move(mesh))});
+    model_.shapes.push_back({checkedName(object.attribute("name").value()), toSurfaces(std::move(mesh))});
     return static_cast<uint32_t>(model_.shapes.size() - 1);
   }
 
   /// Gives the mesh's last triangle its material, colours or texture coordinates.
-  static void decorate(const Properties& group, const std::array<uint32_t, 3>& indices,
-                       std::map<const Properties*, uint32_t>& starts, PolygonMesh& mesh) {
+  void decorate(const Properties& group, const std::array<uint32_t, 3>& indices, Copies& copies, PolygonMesh& mesh) {
     const size_t count = group.materials.size() + group.colors.size() + group.uvs.size();
     if (count == 0) return;
     if (std::max({indices[0], indices[1], indices[2]}) >= count) throw BadInput("a triangle's property does not exist");
     mesh.faces.back().material = group.materials.empty() ? group.material : group.materials[indices[0]];
     if (!group.materials.empty()) return;
-    const auto [start, isNew] = starts.try_emplace(&group, group.uvs.empty() ? mesh.colors.size() : mesh.uvs.size());
-    if (isNew) {
-      mesh.colors.insert(mesh.colors.end(), group.colors.begin(), group.colors.end());
-      mesh.uvs.insert(mesh.uvs.end(), group.uvs.begin(), group.uvs.end());
-    }
+    int opacities = 0;
     for (size_t i = 0; i < 3; ++i) {
       PolygonMesh::Corner& corner = mesh.corners[mesh.corners.size() - 3 + i];
-      (group.uvs.empty() ? corner.color : corner.uv) = start->second + indices[i];
+      const auto [copy, isNew] = copies.try_emplace(
+          group.uvs.empty() ? static_cast<const void*>(&group.colors[indices[i]]) : &group.uvs[indices[i]],
+          group.uvs.empty() ? mesh.colors.size() : mesh.uvs.size());
+      (group.uvs.empty() ? corner.color : corner.uv) = copy->second;
+      if (isNew && group.uvs.empty()) mesh.colors.push_back(group.colors[indices[i]].color);
+      if (isNew && !group.uvs.empty()) mesh.uvs.push_back(group.uvs[indices[i]]);
+      opacities += group.uvs.empty() ? group.colors[indices[i]].opacity : 255;
     }
+    // A vertex has no opacity of its own, so the triangle takes its corners' mean.
+    if (opacities == 3 * 255) return;
+    const auto [white, isNew] = whites_.try_emplace(opacities / 3);
+    if (isNew) white->second = addMaterial(materialOf({Color::white(), white->first}));
+    mesh.faces.back().material = white->second;
   }
 
-  /// #RRGGBB or #RRGGBBAA.
-  Color colorIn(const Element& element, const char* attribute) {
-    const std::string_view text = element.attribute(attribute).value();
-    const char* end = text.data() + text.size();
-    uint32_t value = 0;
-    if ((text.size() != 7 && text.size() != 9) || std::from_chars(text.data() + 1, end, value, 16).ptr != end) {
-      throw BadInput(inQuotes(text) + " is not a colour");
-    }
-    if (text.size() == 9 && (value & 255) != 255) leftOut_.add("transparency");
-    if (text.size() == 9) value >>= 8;
-    return Color::rgb(static_cast<int>(value >> 16), static_cast<int>(value >> 8 & 255), static_cast<int>(value & 255));
+  Material materialOf(const Paint& paint) const {
+    Material material;
+    material.color = paint.color;
+    setOpacity(model_, material, static_cast<float>(paint.opacity) / 255);
+    return material;
   }
 
   uint32_t addMaterial(Material material) {
@@ -250,13 +290,12 @@ class ThreeMfReader {
     const std::string_view kind = localName(source);
     if (kind == "basematerials") {
       for (const Element base : source) {
-        Material material;
+        Material material = materialOf(paintIn(base, "displaycolor"));
         material.name = base.attribute("name").value();
-        material.color = colorIn(base, "displaycolor");
         group.materials.push_back(addMaterial(material));
       }
     } else if (kind == "colorgroup") {
-      for (const Element color : source) group.colors.push_back(colorIn(color, "color"));
+      for (const Element color : source) group.colors.push_back(paintIn(color, "color"));
     } else if (kind == "texture2dgroup") {
       group.material = texturedMaterial(resourceIn(part, numberIn<uint32_t>(source, "texid")));
       for (const Element uv : source) group.uvs.emplace_back(numberIn<float>(uv, "u"), 1 - numberIn<float>(uv, "v"));
@@ -266,6 +305,7 @@ class ThreeMfReader {
     return group;
   }
 
+  const std::filesystem::path& file_;
   ZipArchive zip_;
   Model model_;
   LeftOut leftOut_;
@@ -273,7 +313,7 @@ class ThreeMfReader {
   std::map<Element, Object> objects_;
   std::map<Element, uint32_t> textures_;
   std::vector<Sampler> samplers_;
-  uint64_t visits_ = 0;
+  std::map<uint8_t, uint32_t> whites_;  ///< Materials for colour groups, by opacity.
 };
 
 }  // namespace

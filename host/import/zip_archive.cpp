@@ -2,32 +2,26 @@
 
 #include <array>
 
-#include "import/limits.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
 
 ZipArchive::ZipArchive(const std::filesystem::path& file)
-    : zip_(unzOpen64(file.c_str()), unzClose), packedSize_(std::filesystem::file_size(file)) {
+    : zip_(unzOpen64(file.c_str()), unzClose), unpacked_(std::filesystem::file_size(file)) {
   if (!zip_) throw BadInput("truncated, or not a ZIP archive");
-}
-
-std::vector<std::string> ZipArchive::names() {
-  std::vector<std::string> found;
   for (int status = unzGoToFirstFile(zip_.get()); status == UNZ_OK; status = unzGoToNextFile(zip_.get())) {
     std::array<char, 1024> name{};
     unzGetCurrentFileInfo64(zip_.get(), nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr, 0);
-    found.emplace_back(name.data());
+    offsets_.try_emplace(lowerCase(names_.emplace_back(name.data())), unzGetOffset64(zip_.get()));
   }
-  return found;
 }
 
 std::optional<std::string> ZipArchive::read(std::string_view name) {
-  constexpr int anyCase = 2;
-  if (unzLocateFile(zip_.get(), std::string(trimmed(name, "/")).c_str(), anyCase) != UNZ_OK) return std::nullopt;
+  const auto offset = offsets_.find(lowerCase(trimmed(name, "/")));
+  if (offset == offsets_.end() || unzSetOffset64(zip_.get(), offset->second) != UNZ_OK) return std::nullopt;
   unz_file_info64 entry{};
   unzGetCurrentFileInfo64(zip_.get(), &entry, nullptr, 0, nullptr, 0, nullptr, 0);
-  limits::checkUnpacked(entry.uncompressed_size, packedSize_);
+  unpacked_.add(entry.uncompressed_size);
   std::string bytes(entry.uncompressed_size, '\0');
   const auto size = static_cast<int>(bytes.size());
   // Closing checks the CRC.

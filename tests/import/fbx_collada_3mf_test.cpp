@@ -1,8 +1,8 @@
-#include <minizip/zip.h>
-
 #include <map>
 
+#include "import/crash_guard.h"
 #include "measures.h"
+#include "write_zip.h"
 
 namespace midge::host {
 namespace {
@@ -191,16 +191,18 @@ TEST_F(Fbx, RefusesBadInputByItsCause) {
       HasSubstr("limit"));
 }
 
+TEST(CrashGuard, TurnsACrashIntoAMessage) {
+  const auto crash = [] {
+    const CrashGuard guard("a.fbx", "assimp");
+    std::abort();
+  };
+  EXPECT_EXIT(crash(), testing::ExitedWithCode(1), "midge: a.fbx: assimp crashed");
+}
+
 class Zipped : public ImportFixture {
  protected:
   std::string zip(const std::map<std::string, std::string>& entries) const {
-    zipFile out = zipOpen((folder / "zip").c_str(), APPEND_STATUS_CREATE);
-    for (const auto& [name, bytes] : entries) {
-      zipOpenNewFileInZip(out, name.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED, 1);
-      zipWriteInFileInZip(out, bytes.data(), static_cast<unsigned>(bytes.size()));
-      zipCloseFileInZip(out);
-    }
-    zipClose(out, nullptr);
+    writeZip(folder / "zip", entries, 1);
     std::ifstream in(folder / "zip", std::ios::binary);
     return {std::istreambuf_iterator<char>(in), {}};
   }
@@ -279,6 +281,20 @@ TEST_F(Collada, MorphsTakeTheirDefaultWeight) {
   }
 }
 
+TEST_F(Collada, ASkinNeedsNoBindShapeMatrix) {
+  const std::string rig =
+      "<library_controllers><controller id='c'><skin source='#g'>" + source("w", 1, "W", "1") +
+      "<source id='j'><Name_array id='ja' count='1'>b</Name_array><technique_common><accessor source='#ja' count='1'/>"
+      "</technique_common></source><source id='m'><float_array id='ma' count='16'>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1"
+      "</float_array><technique_common><accessor source='#ma' count='1' stride='16'/></technique_common></source>"
+      "<joints><input semantic='JOINT' source='#j'/><input semantic='INV_BIND_MATRIX' source='#m'/></joints>"
+      "<vertex_weights count='3'><input semantic='JOINT' source='#j' offset='0'/>"
+      "<input semantic='WEIGHT' source='#w' offset='1'/><vcount>1 1 1</vcount><v>0 0 0 0 0 0</v></vertex_weights>"
+      "</skin></controller></library_controllers>";
+  const Model model = read("a.dae", file(rig, "<node id='b' sid='b'/><node><instance_controller url='#c'/></node>"));
+  EXPECT_THAT(measure(model).high, IsNear(3.048F, 3.048F, 0));
+}
+
 TEST_F(Collada, RefusesBadInputByItsCause) {
   const std::string good = file("", painted);
   expectEveryPrefixRefused("a.dae", good);
@@ -349,6 +365,19 @@ TEST_F(ThreeMf, EachTriangleTakesItsOwnMaterialColoursOrTexture) {
   EXPECT_EQ(mapped.uvs.at(vertexAt(mapped, {0, 0, 100})), Vector2(0.5F, 0));
 }
 
+TEST_F(ThreeMf, ColoursWithAlphaBlend) {
+  const Model model = read("a.3mf", archive(part(R"(
+      <basematerials id="2"><base name="glass" displaycolor="#FF000040"/></basematerials>
+      <m:colorgroup id="3"><m:color color="#0000FF60"/><m:color color="#0000FFC0"/></m:colorgroup>)" +
+                                                 square("pid='2' pindex='0'", "pid='3' p1='0' p2='0' p3='1'"))));
+  for (const auto& [surface, opacity] : {std::pair(0, 0x40), std::pair(1, 0x80)}) {
+    const Material& material = materialOf(model, model.shapes[0].surfaces.at(surface));
+    EXPECT_TRUE(material.blends());
+    EXPECT_EQ(material.finish.opacity, opacity);
+  }
+  EXPECT_THAT(model.warnings, IsEmpty());
+}
+
 TEST_F(ThreeMf, RefusesBadInputByItsCause) {
   expectEveryPrefixRefused("a.3mf", archive(part(square())), 6);  // The last six bytes are zeros that hold nothing.
   const auto cause = [this](const std::string& root) { return refusal("a.3mf", archive(root)); };
@@ -356,7 +385,13 @@ TEST_F(ThreeMf, RefusesBadInputByItsCause) {
   EXPECT_THAT(cause(part(square(), "<item objectid='1'/><item objectid='7'/>")), HasSubstr("resource 7"));
   EXPECT_THAT(cause(part(replaced(square(), "v3='3'", "v3='4'"))), HasSubstr("vertices"));
   EXPECT_THAT(cause(part("<object id='1'><components><component objectid='1'/></components></object>")),
-              HasSubstr("limit"));
+              HasSubstr("itself"));
+  std::string doubling = square();
+  for (int i = 2; i < 40; ++i) {
+    doubling += "<object id='" + std::to_string(i) + "'><components>" +
+                repeated("<component objectid='" + std::to_string(i - 1) + "'/>", 2) + "</components></object>";
+  }
+  EXPECT_THAT(cause(part(doubling, "<item objectid='39'/>")), HasSubstr("limit"));
 }
 
 }  // namespace

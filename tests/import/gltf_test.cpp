@@ -272,6 +272,51 @@ TEST_F(Gltf, RefusesWhatDoesNotAddUp) {
   EXPECT_THAT(refusal("a.gltf", std::string(100000, '[')), HasSubstr("levels"));
 }
 
+// The data behind each claim is missing, so a reader that had started on it would say that instead.
+TEST_F(Gltf, AddsUpClaimsBeforeReadingAny) {
+  addTexture({0, 0, 1, 0, 0, 1});
+  at("/accessors/0/count") = 600'000;
+  const json whole = document;
+  const auto expectOverLimit = [&](const std::string& things) {
+    EXPECT_THAT(error(), HasSubstr(things + " is over the limit"));
+    document = whole;
+  };
+  at("/meshes/0/primitives") = json(251, primitive());
+  expectOverLimit("triangles");
+  primitive()["targets"] = json(334, {{"POSITION", 0}});
+  expectOverLimit("targets and joints");
+  at("/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE") = 0;
+  at("/nodes/1") = json(at("/nodes/0"));
+  set("/scenes/0/nodes", "[0, 1]");
+  expectOverLimit("placed meshes");
+  set("/animations/0/samplers", R"([{"input": 0, "output": 0}])");
+  at("/animations/0/channels") = json(84, json::parse(R"({"sampler": 0, "target": {"node": 0, "path": "scale"}})"));
+  expectOverLimit("animation keys");
+  at("/nodes/0/name") = std::string(1025, 'a');
+  expectOverLimit("bytes in a name");
+  const size_t header = view(tga(16384, 16384, std::vector<uint32_t>(32768)));
+  for (int i = 0; i < 5; ++i) {
+    document["images"][i]["bufferView"] = header;
+    document["textures"][i]["source"] = i;
+    document["materials"][i]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = i;
+    at("/meshes/0/primitives/-") = {{"attributes", {{"POSITION", 0}}}, {"material", i}};
+  }
+  expectOverLimit("pixels in all images");
+}
+
+TEST_F(Gltf, RefusesCompressedDataThatClaimsTooMuch) {
+  addTexture({0, 0, 1, 0, 0, 1});
+  at("/images/0/bufferView") = view(tga(16384, 16384, {0}));
+  EXPECT_THAT(error(), HasSubstr("claims more pixels"));
+  primitive().erase("material");
+  // Bitstream 2.2 of a mesh, by each method, with 2^25 triangles.
+  for (const std::string& counts :
+       {bytesOf<uint8_t>({0, 0, 0, 128, 128, 128, 16, 3}), bytesOf<uint8_t>({1, 0, 0, 0, 3, 128, 128, 128, 16})}) {
+    primitive()["extensions"]["KHR_draco_mesh_compression"]["bufferView"] = view("DRACO\2\2\1" + counts);
+    EXPECT_THAT(error(), HasSubstr("402653220 unpacked bytes"));
+  }
+}
+
 TEST_F(Gltf, IsRefusedWhenCutShortAndSurvivesDamage) {
   addTexture({0, 0, 1, 0, 0, 1});
   primitive()["indices"] = accessor("SCALAR", 5121, 3, bytesOf<uint8_t>({0, 1, 2}));

@@ -71,6 +71,17 @@ TEST_F(Step, AnAssemblyKeepsItsUnitColourAndSharedParts) {
   EXPECT_THAT(model.warnings, testing::IsEmpty());
 }
 
+TEST_F(Step, ATransparentPartBlends) {
+  const Model model =
+      read("a.step", replaced(kPegs, "#84=SURFACE_SIDE_STYLE('',(#83));",
+                              "#84=SURFACE_SIDE_STYLE('',(#83,#91));#90=SURFACE_STYLE_TRANSPARENT(0.8);"
+                              "#91=SURFACE_STYLE_RENDERING_WITH_PROPERTIES(.NORMAL_SHADING.,#80,(#90));"));
+  const Material& material = materialOf(model, firstSurface(model));
+  EXPECT_TRUE(material.blends());
+  EXPECT_EQ(material.finish.opacity, 51);
+  EXPECT_THAT(model.warnings, testing::IsEmpty());
+}
+
 TEST_F(Step, EdgesStayWithinTheToleranceOfTheSurface) {
   for (const float tolerance : {1e-4F, 1e-5F, 1e-6F}) {
     const Surface peg = firstSurface(importModel(write("a.step", kPegs), {tolerance}));

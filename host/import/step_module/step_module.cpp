@@ -45,6 +45,17 @@ Color colorOf(const XCAFPrs_Style& style) {
   return colorFromFractions(vectorOf({r, g, b}));
 }
 
+uint8_t opacityOf(const XCAFPrs_Style& style) {
+  return style.IsSetColorSurf() ? std::lround(255 * std::clamp(style.GetColorSurfRGBA().Alpha(), 0.0F, 1.0F)) : 255;
+}
+
+using ColoredKey = std::tuple<int, uint8_t, uint8_t, uint8_t, uint8_t>;
+
+ColoredKey keyOf(int thing, const XCAFPrs_Style& style) {
+  const Color color = colorOf(style);
+  return {thing, color.r, color.g, color.b, opacityOf(style)};
+}
+
 std::string nameOf(const TDF_Label& label) {
   Handle(TDataStd_Name) name;
   return label.FindAttribute(TDataStd_Name::GetID(), name) ? TCollection_AsciiString(name->Get()).ToCString() : "";
@@ -132,9 +143,7 @@ class StepReader {
 
   void place(const XCAFPrs_DocumentNode& leaf) {
     // A part is built again for each colour that its uses give it.
-    const Color color = colorOf(leaf.Style);
-    const auto [entry, isNew] =
-        shapes_.try_emplace({leaf.RefLabel.Tag(), color.r, color.g, color.b}, model_.shapes.size());
+    const auto [entry, isNew] = shapes_.try_emplace(keyOf(leaf.RefLabel.Tag(), leaf.Style), model_.shapes.size());
     if (isNew) model_.shapes.push_back(shapeOf(leaf));
     model_.occurrences.push_back({nameOf(leaf.RefLabel), entry->second, transformOf(leaf.Location.Transformation())});
   }
@@ -167,16 +176,12 @@ class StepReader {
     Material material;
     material.color = colorOf(style);
     material.twoSided = twoSided;
-    const auto [entry, isNew] = materials_.try_emplace({twoSided, material.color.r, material.color.g, material.color.b},
-                                                       model_.materials.size());
-    if (isNew) {
-      model_.materials.push_back(material);
-      if (style.GetColorSurfRGBA().Alpha() < 1) model_.warnings.emplace_back("transparency was left out");
-    }
+    material.finish.opacity = opacityOf(style);
+    if (material.finish.opacity != 255) material.finish.blend = Blend::kAlpha;
+    const auto [entry, isNew] = materials_.try_emplace(keyOf(twoSided ? 1 : 0, style), model_.materials.size());
+    if (isNew) model_.materials.push_back(material);
     return entry->second;
   }
-
-  using ColoredKey = std::tuple<int, uint8_t, uint8_t, uint8_t>;
 
   const std::filesystem::path& path_;
   Model& model_;
