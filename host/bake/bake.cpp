@@ -67,6 +67,12 @@ float chooseDensity(const std::vector<BakeObject>& objects, const std::vector<Fa
                   kMostTexelsAcross / box.longestSide());
 }
 
+void checkValueCount(double count) {
+  if (count <= kMaxBakedValues) return;
+  throw BadInput("its light would take more than the limit of " + std::to_string(kMaxBakedValues) +
+                 " texels and vertices");
+}
+
 /// One object's share of the tracing.
 struct Job {
   const Receiver* receiver;
@@ -129,6 +135,13 @@ Baked bake(const std::vector<BakeObject>& objects, const BakeLights& lights, con
   Baked baked;
   BakeReport& report = baked.report;
   report.texelsPerUnit = chooseDensity(objects, families, options);
+  // Unwrapping is slow, so what is plainly too much is refused first.
+  double texels = 0;
+  for (const Family& family : families) {
+    texels +=
+        coveredTexels(*family.mesh, family.scale, report.texelsPerUnit) * static_cast<double>(family.members.size());
+  }
+  checkValueCount(texels);
   report.indoorReach = reachIfIndoors(tracer, eyes);
 
   std::deque<Receiver> receivers;
@@ -142,10 +155,7 @@ Baked bake(const std::vector<BakeObject>& objects, const BakeLights& lights, con
       familyOf.push_back(receivers.size() - 1);
       probeCount += receiver.probeCount();
     }
-    if (probeCount > kMaxBakedValues) {
-      throw BadInput("its light would take more than the limit of " + std::to_string(kMaxBakedValues) +
-                     " texels and vertices");
-    }
+    checkValueCount(static_cast<double>(probeCount));
     baked.asset.meshes.emplace_back().words = wordsOf(receiver.mesh());
   }
   const LightGatherer gatherer(tracer, lights, report.indoorReach, options.bounce);

@@ -44,7 +44,8 @@ std::unordered_map<uint32_t, uint8_t> sharePalette(std::vector<Group>& groups, s
   }
   palette = choosePalette({counts.begin(), counts.end()}, kRgb888Bits, Lightmap::kPaletteSize);
   std::unordered_map<uint32_t, uint8_t> entries;
-  for (const auto& [color, count] : counts) entries[color] = nearestEntry(palette, color, kRgb888Bits);
+  const PaletteSearch search(palette, kRgb888Bits);
+  for (const auto& [color, count] : counts) entries[color] = search.nearest(color);
   std::vector<Group*> served;
   size_t saved = 0;
   for (Group& group : groups) {

@@ -35,10 +35,16 @@ FaceSizes faceSizes(const Mesh& mesh, const Vector3& scale) {
   return sizes;
 }
 
+double coveredTexels(const Mesh& mesh, const Vector3& scale, float texelsPerUnit) {
+  const FaceSizes sizes = faceSizes(mesh, scale);
+  if (!(sizes.typical * texelsPerUnit * texelsPerUnit > kSmallestMappedFace)) return 0;
+  return std::min(sizes.total * texelsPerUnit * texelsPerUnit, std::pow(kMaxLightmapSide, 2));
+}
+
 Receiver::Receiver(const Mesh& source, const Vector3& scale, float texelsPerUnit)
     : layout_{kMaxLightmapSide, texelsPerUnit, scale} {
   mesh_.loadTrusted(&source.header());
-  if (faceSizes(source, scale).typical * texelsPerUnit * texelsPerUnit > kSmallestMappedFace) {
+  if (coveredTexels(source, scale, texelsPerUnit) > 0) {
     const Status status = mesh_.addLightmapUVs(layout_);
     if (status.error != Error::kChartsDoNotFit) require(status);
   }

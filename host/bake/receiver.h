@@ -59,4 +59,7 @@ struct FaceSizes {
 };
 FaceSizes faceSizes(const Mesh& mesh, const Vector3& scale);
 
+/// The texels that the faces would cover, up to a full lightmap; zero if they are small enough to be lit by vertex.
+double coveredTexels(const Mesh& mesh, const Vector3& scale, float texelsPerUnit);
+
 }  // namespace midge::host

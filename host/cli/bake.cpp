@@ -8,22 +8,9 @@
 #include "pack/unpack.h"
 
 namespace midge::host {
+namespace {
 
-void bake(const BakeRequest& request) {
-  Progress progress;
-  progress.setStage("unwrapping");
-  BakeOptions options = request.options;
-  options.onProgress = [&](float share) {
-    progress.setStage("tracing, " + std::to_string(static_cast<int>(100 * share)) + "%");
-  };
-  const BakedScene baked = bakeScene(request.scene, request.folder, options);
-  const std::filesystem::path scene = request.folder / BakedScene::kSceneName;
-  writeFiles({{request.folder / BakedScene::kLightName,
-               {reinterpret_cast<const char*>(baked.lightWords.data()), 4 * baked.lightWords.size()}},
-              {scene, baked.sceneText}});
-  progress.finish();
-  printWarnings(request.scene, baked.warnings);
-
+void printBakeReport(const std::filesystem::path& scene, const BakedScene& baked) {
   const BakeReport& report = baked.report;
   const double millions = static_cast<double>(report.rays) / 1e6;
   std::cout << std::setprecision(3) << scene.string() << ": " << summarize(headerOf(baked.lightWords)).lightBytes
@@ -36,6 +23,25 @@ void bake(const BakeRequest& request) {
                           << " hides the ambient light";
   reportLine("rays") << millions << " million in " << report.tracingSeconds << " s, "
                      << millions / report.tracingSeconds << " million a second; threads: " << report.threads << "\n";
+}
+
+}  // namespace
+
+void bake(const BakeRequest& request) {
+  Progress progress;
+  progress.setStage("unwrapping");
+  BakeOptions options = request.options;
+  options.onProgress = [&](float share) {
+    progress.setStage("tracing, " + std::to_string(static_cast<int>(100 * share)) + "%");
+  };
+  const BakedScene baked = bakeScene(request.scene, request.folder, options);
+  const std::filesystem::path scene = request.folder / BakedScene::kSceneName;
+  const std::string light(reinterpret_cast<const char*>(baked.lightWords.data()), 4 * baked.lightWords.size());
+  writeFiles({{request.folder / BakedScene::kLightName, light}, {scene, baked.sceneText}}, [&] {
+    progress.finish();
+    printWarnings(request.scene, baked.warnings);
+    printBakeReport(scene, baked);
+  });
 }
 
 }  // namespace midge::host

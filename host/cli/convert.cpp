@@ -22,10 +22,10 @@ Report reportOn(const std::filesystem::path& file, const AssetHeader& asset) {
   return report;
 }
 
-void write(const ConvertRequest& request, std::vector<OutputFile> files) {
-  if (!request.depfile.empty()) files.insert(files.begin(), {request.depfile, dependencyRule(request.output)});
-  writeFiles(files);
-}
+struct Conversion {
+  std::vector<OutputFile> files;
+  Report report;
+};
 
 /// Baked light belongs to meshes exactly as they are, so they do not go through the packer again.
 std::optional<PackedModel> packedIfBaked(const ModelRequest& request) {
@@ -41,7 +41,7 @@ std::optional<PackedModel> packedIfBaked(const ModelRequest& request) {
   return packed;
 }
 
-Report store(const ConvertRequest& request, PackedModel packed, bool asHeader, Progress& progress) {
+Conversion store(const ConvertRequest& request, PackedModel packed, bool asHeader, Progress& progress) {
   progress.setStage("writing");
   const std::vector<uint32_t> words = assetWords(std::exchange(packed.asset, {}));
   Report report = reportOn(request.output, headerOf(words));
@@ -53,12 +53,11 @@ Report store(const ConvertRequest& request, PackedModel packed, bool asHeader, P
   } else {
     files[0].bytes.assign(reinterpret_cast<const char*>(words.data()), 4 * words.size());
   }
-  write(request, std::move(files));
-  return report;
+  return {std::move(files), std::move(report)};
 }
 
 /// The model goes out as it came in, unless it has to be reduced or has tints, which only packing gives effect to.
-Report exportTo(const ConvertRequest& request, Model model, Progress& progress) {
+Conversion exportTo(const ConvertRequest& request, Model model, Progress& progress) {
   const PackOptions& options = request.model.pack;
   const auto isTinted = [](const Occurrence& occurrence) { return occurrence.tint != Color::white(); };
   PackReport packing;
@@ -83,13 +82,10 @@ Report exportTo(const ConvertRequest& request, Model model, Progress& progress) 
   Report report;
   report.file = request.output;
   for (const OutputFile& file : files) report.bytes += file.bytes.size();
-  for (const Occurrence& occurrence : model.occurrences) {
-    for (const Surface& surface : model.shapes[occurrence.shape].surfaces) report.triangles += surface.triangles.size();
-  }
+  report.triangles = shownTriangles(model);
   report.bounds = boundsOf(model);
   report.packing = std::move(packing);
-  write(request, std::move(files));
-  return report;
+  return {std::move(files), std::move(report)};
 }
 
 }  // namespace
@@ -130,14 +126,17 @@ void convert(const ConvertRequest& request) {
   std::optional<PackedModel> packed = asExport ? std::nullopt : packedIfBaked(request.model);
   Model model = packed ? Model() : request.model.load(progress, request.model.moment);
   const std::string unit = model.declaredUnit;
-  Report report = asExport
-                      ? exportTo(request, std::move(model), progress)
-                      : store(request, packed ? std::move(*packed) : request.model.packed(std::move(model), progress),
-                              asHeader, progress);
-  report.declaredUnit = unit;
-  progress.finish();
-  printWarnings(request.model.input, report.packing->warnings);
-  printReport(report, request.json);
+  if (!asExport && !packed) packed = request.model.packed(std::exchange(model, {}), progress);
+  Conversion done =
+      packed ? store(request, std::move(*packed), asHeader, progress) : exportTo(request, std::move(model), progress);
+  done.report.declaredUnit = unit;
+  if (!request.depfile.empty())
+    done.files.insert(done.files.begin(), {request.depfile, dependencyRule(request.output)});
+  writeFiles(done.files, [&] {
+    progress.finish();
+    printWarnings(request.model.input, done.report.packing->warnings);
+    printReport(done.report, request.json);
+  });
 }
 
 void info(const std::filesystem::path& file, bool json) {

@@ -1,11 +1,12 @@
 // The command line of `midge`.
 #include <CLI/CLI.hpp>
 #include <cmath>
-#include <iostream>
 #include <map>
 #include <utility>
 
 #include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/report.h"
 #include "import/text_reader.h"
 #include "midge/render/renderer.h"
 #include "pack/header_text.h"
@@ -223,24 +224,29 @@ int run(int argc, char** argv) {
     }
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    std::cerr << "midge: " << error.what() << " (see --help)\n";
+    printError(error.what() + std::string(" (see --help)"));
     return kBadUsage;
   }
-  try {
-    if (*convertCommand) blamingFile(conversion.model.input, [&] { convert(conversion); });
-    if (*renderCommand) blamingFile(rendering.model.input, [&] { render(rendering); });
-    if (*viewCommand && !blamingFile(viewing.model.input, [&] { return view(viewing); })) return kFailed;
-    if (*bakeCommand) blamingFile(baking.scene, [&] { bake(baking); });
-    if (*infoCommand) blamingFile(file, [&] { info(file, json); });
-    if (!std::cout.flush()) throw FileError("standard output", "cannot be written");
-  } catch (const FileError& error) {
-    std::cerr << "midge: " << error.what() << "\n";
-    return kFailed;
-  }
+  if (*convertCommand) blamingFile(conversion.model.input, [&] { convert(conversion); });
+  if (*renderCommand) blamingFile(rendering.model.input, [&] { render(rendering); });
+  if (*viewCommand && !blamingFile(viewing.model.input, [&] { return view(viewing); })) return kFailed;
+  if (*bakeCommand) blamingFile(baking.scene, [&] { bake(baking); });
+  if (*infoCommand) blamingFile(file, [&] { info(file, json); });
   return 0;
 }
 
 }  // namespace
 }  // namespace midge::host
 
-int main(int argc, char** argv) { return midge::host::run(argc, argv); }
+int main(int argc, char** argv) {
+  using namespace midge::host;
+  makeWriteFailuresErrors();
+  try {
+    const int status = run(argc, argv);
+    flushStandardOutput();
+    return status;
+  } catch (const FileError& error) {
+    printError(error.what());
+    return kFailed;
+  }
+}

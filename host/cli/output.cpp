@@ -1,12 +1,13 @@
 #include "cli/output.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <csignal>
+#include <iostream>
 
+#include "cli/drafts.h"
 #include "import/file_error.h"
 #include "import/files.h"
 
@@ -14,46 +15,6 @@ namespace midge::host {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Files that are written but not yet in place. They go when it does.
-class Drafts {
- public:
-  Drafts() = default;
-  Drafts(const Drafts&) = delete;
-  Drafts& operator=(const Drafts&) = delete;
-  ~Drafts() {
-    std::error_code ignored;
-    for (const auto& [draft, target] : drafts_) fs::remove(draft, ignored);
-  }
-
-  void write(const OutputFile& file) {
-    std::error_code error;
-    // Resolving links makes the output go through one instead of replacing it.
-    const fs::path target = fs::weakly_canonical(fs::absolute(file.path), error);
-    if (!error) fs::create_directories(target.parent_path(), error);
-    if (error) fail(file.path, error.message());
-    if (fs::exists(target) && !fs::is_regular_file(target)) fail(file.path, "it is not a regular file");
-    const std::string name = ".midge-" + std::to_string(getpid()) + "-" + std::to_string(drafts_.size());
-    std::ofstream stream(drafts_.emplace_back(target.parent_path() / name, target).first, std::ios::binary);
-    if (stream.write(file.bytes.data(), static_cast<std::streamsize>(file.bytes.size()))) stream.close();
-    if (!stream) fail(file.path, std::strerror(errno));
-  }
-
-  void putInPlace() const {
-    for (const auto& [draft, target] : drafts_) {
-      std::error_code error;
-      fs::rename(draft, target, error);
-      if (error) fail(target, error.message());
-    }
-  }
-
- private:
-  [[noreturn]] static void fail(const fs::path& file, const std::string& cause) {
-    throw FileError(file, "cannot be written: " + cause);
-  }
-
-  std::vector<std::pair<fs::path, fs::path>> drafts_;
-};
 
 bool wasInput(const fs::path& file) {
   std::error_code missing;
@@ -64,6 +25,10 @@ bool wasInput(const fs::path& file) {
 std::string escapedForMake(const fs::path& file) {
   std::string text;
   for (const char c : fs::absolute(file).lexically_normal().string()) {
+    // Make would take what follows these as a command.
+    if (c == ';' || static_cast<unsigned char>(c) < ' ') {
+      throw FileError(file, "a depfile cannot hold a name with a semicolon or a control character");
+    }
     if (c == ' ' || c == '#') text += '\\';
     text.append(c == '$' ? 2 : 1, c);
   }
@@ -72,12 +37,26 @@ std::string escapedForMake(const fs::path& file) {
 
 }  // namespace
 
-void writeFiles(const std::vector<OutputFile>& files) {
+void makeWriteFailuresErrors() {
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  // Otherwise a file would take a closed stream's number, and with it the text that is printed.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+void flushStandardOutput() {
+  if (!std::cout.flush()) throw FileError("standard output", "cannot be written");
+}
+
+void writeFiles(const std::vector<OutputFile>& files, const std::function<void()>& report) {
   Drafts drafts;
   for (const OutputFile& file : files) {
     if (wasInput(file.path)) throw FileError(file.path, "the output would replace this file, which is input");
-    drafts.write(file);
+    drafts.write(file.path, file.bytes);
   }
+  report();
+  flushStandardOutput();
   drafts.putInPlace();
 }
 

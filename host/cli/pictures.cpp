@@ -1,12 +1,12 @@
 #include "cli/pictures.h"
 
 #include <gif_lib.h>
-#include <stb/stb_image_write.h>
 
 #include <array>
 #include <memory>
 #include <new>
 
+#include "import/png.h"
 #include "midge/math/color.h"
 #include "pack/palette.h"
 
@@ -28,22 +28,22 @@ void require(bool succeeded) {
 std::string pngBytes(const Frame& frame) {
   std::vector<Color> colors(frame.pixels.size());
   for (size_t i = 0; i < colors.size(); ++i) colors[i] = Color::fromRgb565(frame.pixels[i]);
-  std::string bytes;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
-  };
-  require(stbi_write_png_to_func(append, &bytes, frame.width, frame.height, 3, colors.data(), 0) != 0);
-  return bytes;
+  return encodePng(colors.data(), frame.width, frame.height, 3);
 }
 
-std::string gifBytes(const std::vector<Frame>& frames, int centisecondsEach) {
+std::string gifBytes(int count, const std::function<Frame(int)>& frameAt, int centisecondsEach) {
+  constexpr size_t kMostKeptPixels = 16 << 20;
   // One palette for all the frames keeps colours from flickering.
-  Histogram histogram(kRgb565Colors);
-  for (const Frame& frame : frames) {
-    for (const uint16_t pixel : frame.pixels) histogram[pixel] += histogram[pixel] < UINT32_MAX ? 1 : 0;
+  ColorCounter counter;
+  std::vector<Frame> frames;
+  for (int i = 0; i < count; ++i) {
+    Frame frame = frameAt(i);
+    for (const uint16_t pixel : frame.pixels) counter.add(pixel);
+    if (frames.size() * frame.pixels.size() < kMostKeptPixels) frames.push_back(std::move(frame));
   }
-  const std::vector<uint16_t> palette = choosePalette(histogram, 256);
-  const std::vector<uint8_t> indexOf = nearestEntries(palette, histogram);
+  const ColorCounts counts = counter.counts();
+  const std::vector<uint32_t> palette = choosePalette(counts, kRgb565Bits, 256);
+  const std::vector<uint8_t> indexOf = nearestEntries(palette, counts);
   std::array<GifColorType, 256> colors{};
   for (size_t i = 0; i < palette.size(); ++i) {
     const Color color = Color::fromRgb565(palette[i]);
@@ -65,7 +65,8 @@ std::string gifBytes(const std::vector<Frame>& frames, int centisecondsEach) {
   const GraphicsControlBlock control{DISPOSE_DO_NOT, false, centisecondsEach, NO_TRANSPARENT_COLOR};
   std::array<GifByteType, 4> delay{};
   EGifGCBToExtension(&control, delay.data());
-  for (const Frame& frame : frames) {
+  for (int view = 0; view < count; ++view) {
+    const Frame frame = view < static_cast<int>(frames.size()) ? std::move(frames[view]) : frameAt(view);
     std::vector<GifPixelType> indices(frame.pixels.size());
     for (size_t i = 0; i < indices.size(); ++i) indices[i] = indexOf[frame.pixels[i]];
     require(EGifPutExtension(gif.get(), GRAPHICS_EXT_FUNC_CODE, 4, delay.data()) == GIF_OK &&

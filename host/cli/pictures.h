@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct Frame {
 
 std::string pngBytes(const Frame& frame);
 
-/// An animation that loops. The frames must have one size.
-std::string gifBytes(const std::vector<Frame>& frames, int centisecondsEach);
+/// An animation that loops. The frames must have one size. A long or large one asks for each frame twice.
+std::string gifBytes(int count, const std::function<Frame(int)>& frameAt, int centisecondsEach);
 
 }  // namespace midge::host

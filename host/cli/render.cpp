@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "cli/pictures.h"
 #include "cli/report.h"
+#include "import/limits.h"
 #include "import/text_reader.h"
 #include "scene/framing.h"
 #include "scene/growing_memory.h"
@@ -18,6 +19,7 @@ namespace {
 
 constexpr int kTurntableViews = 60;
 constexpr int kTurntableCentiseconds = 400;
+constexpr uint64_t kMostPixels = uint64_t{1} << 32;
 
 /// Draws a player's views with the device's renderer, giving it the memory that it asks for.
 class Easel {
@@ -29,7 +31,7 @@ class Easel {
     RendererConfig config;
     config.width = scene.width;
     config.height = scene.height;
-    Frame frame{scene.width, scene.height, std::vector<uint16_t>(static_cast<size_t>(scene.width) * scene.height)};
+    Frame frame{scene.width, scene.height, std::vector<uint16_t>(pixels())};
     const Status status = memory_.draw(config, [&](Renderer& renderer) {
       player_.submit(renderer, view);
       return renderer.endFrame(FrameBuffer{frame.pixels.data()});
@@ -37,6 +39,8 @@ class Easel {
     if (!status) throw BadInput("view " + std::to_string(view) + ": " + status.message());
     return frame;
   }
+
+  uint64_t pixels() const { return static_cast<uint64_t>(player_.file().width) * player_.file().height; }
 
   /// Of the last frame; null if it shows something.
   const char* whyEmpty() const { return memory_.stats().whyEmpty(); }
@@ -94,9 +98,10 @@ class RenderJob {
     } else {
       drawModel();
     }
-    writeFiles(files_);
-    progress_.finish();
-    printWarnings(input_, warnings_);
+    writeFiles(files_, [&] {
+      progress_.finish();
+      printWarnings(input_, warnings_);
+    });
   }
 
  private:
@@ -106,6 +111,8 @@ class RenderJob {
 
   /// `drawView(view, views)` draws one of a sequence.
   void addFiles(const Easel& easel, int pictures, int animated, const std::function<Frame(int, int)>& drawView) {
+    const uint64_t frames = (request_.folder.empty() ? 0 : pictures) + (request_.turntable.empty() ? 0 : animated);
+    limits::check(frames * easel.pixels(), kMostPixels, "pixels in all the views");
     const auto draw = [&](int view, int views) {
       progress_.setStage("drawing view " + std::to_string(view + 1) + " of " + std::to_string(views));
       return drawView(view, views);
@@ -116,10 +123,8 @@ class RenderJob {
       if (easel.whyEmpty() != nullptr) warnings_.push_back("view " + number + " is empty: " + easel.whyEmpty());
     }
     if (request_.turntable.empty()) return;
-    std::vector<Frame> frames(animated);
-    for (int view = 0; view < animated; ++view) frames[view] = draw(view, animated);
-    progress_.setStage("writing");
-    files_.push_back({request_.turntable, gifBytes(frames, std::max(kTurntableCentiseconds / animated, 2))});
+    const auto frameAt = [&](int view) { return draw(view, animated); };
+    files_.push_back({request_.turntable, gifBytes(animated, frameAt, std::max(kTurntableCentiseconds / animated, 2))});
   }
 
   void drawScene() {

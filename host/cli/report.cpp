@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "export/formats.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -127,9 +128,10 @@ std::ostream& reportLine(const char* label) { return std::cout << "\n  " << std:
 
 void printReport(const Report& report, bool json) { json ? printJson(report) : printText(report); }
 
+void printError(const std::string& message) { std::cerr << "midge: " << onOneLine(message) << "\n"; }
+
 void printWarnings(const std::filesystem::path& input, const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings)
-    std::cerr << "midge: " << input.string() << ": warning: " << warning << "\n";
+  for (const std::string& warning : warnings) printError(input.string() + ": warning: " + warning);
 }
 
 }  // namespace midge::host

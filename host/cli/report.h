@@ -30,6 +30,8 @@ std::ostream& reportLine(const char* label);
 void printReport(const Report& report, bool json);
 
 /// To standard error.
+/// On one line of standard error, whatever names it holds.
+void printError(const std::string& message);
 void printWarnings(const std::filesystem::path& input, const std::vector<std::string>& warnings);
 
 }  // namespace midge::host

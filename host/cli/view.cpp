@@ -1,5 +1,3 @@
-#include <iostream>
-
 #include "cli/commands.h"
 #include "cli/report.h"
 #include "import/file_error.h"
@@ -32,7 +30,7 @@ bool view(const ViewRequest& request) {
   Reloader reloader(input, [&] { return loadExhibit(request.model); });
   Reloader::Outcome first = reloader.wait();
   if (!first.problem.empty()) {
-    std::cerr << "midge: " << first.problem << "\n";
+    printError(first.problem);
     return false;
   }
   printWarnings(input, first.exhibit.warnings);
@@ -47,7 +45,7 @@ bool view(const ViewRequest& request) {
       if (outcome->problem.empty()) {
         viewer.show(std::move(outcome->exhibit));
       } else {
-        std::cerr << "midge: " << outcome->problem << "\n";
+        printError(outcome->problem);
       }
     }
     if (reloader.isLoading()) viewer.setMessage("Loading...", false);

@@ -93,8 +93,12 @@ Track thinned(Track track, float tolerance) {
   for (size_t from = 0; from < track.times.size();) {
     result.times.push_back(track.times[from]);
     result.values.push_back(track.values[from]);
+    // Doubling and then halving finds a long span with few trials.
+    const size_t last = std::min(track.times.size() - 1, from + kLongestSpan);
     size_t to = from + 1;
-    while (to + 1 < track.times.size() && to - from < kLongestSpan && isSpanned(track, from, to + 1, tolerance)) ++to;
+    size_t step = 1;
+    for (; to + step <= last && isSpanned(track, from, to + step, tolerance); step *= 2) to += step;
+    while ((step /= 2) > 0) to += to + step <= last && isSpanned(track, from, to + step, tolerance) ? step : 0;
     from = to;
   }
   return result;

@@ -109,20 +109,35 @@ class LayoutBuilder {
     }
   }
 
-  void addShape(const Shape& shape, const std::vector<const Occurrence*>& occurrences) {
+  /// How a shape's occurrences are shown.
+  struct Plan {
     std::vector<InstanceRecord> uses;
     std::vector<const Occurrence*> merged;
+  };
+
+  Plan plan(const Shape& shape, const std::vector<const Occurrence*>& occurrences) {
+    Plan plan;
     for (const Occurrence* occurrence : occurrences) {
       const std::optional<InstanceRecord> use =
           options_.keepInstances ? asInstance(occurrence->transform, occurrence->tint) : std::nullopt;
       if (use && (occurrences.size() > 1 || isFarOff(shape, *use))) {
-        uses.push_back(*use);
+        plan.uses.push_back(*use);
       } else {
-        merged.push_back(occurrence);
+        plan.merged.push_back(occurrence);
       }
     }
-    for (const Surface& surface : shape.surfaces) mergedTriangles_ += surface.triangles.size() * merged.size();
-    limits::check(mergedTriangles_, limits::triangles, "triangles, with repeats merged,");
+    countMerged(shape, plan.merged.size());
+    return plan;
+  }
+
+  void plan(const MovingPart& part, const std::vector<Shape>& shapes) {
+    const auto isSheared = [](const Transform& place) { return !asInstance(place, Color::white()); };
+    const size_t sheared = std::count_if(part.places.begin(), part.places.end(), isSheared);
+    for (const auto& [shape, transform] : part.shapes) countMerged(shapes[shape], sheared);
+  }
+
+  void addShape(const Shape& shape, Plan plan) {
+    auto& [uses, merged] = plan;
     for (const Occurrence* occurrence : merged) {
       layout_.degenerateTriangles += append(merged_, shape, occurrence->transform, occurrence->tint);
     }
@@ -146,7 +161,6 @@ class LayoutBuilder {
         layout_.degenerateTriangles += dropped;
         continue;
       }
-      limits::check(mergedTriangles_ += geometry.triangleCount(), limits::triangles, "triangles, with repeats merged,");
       for (const auto& [shape, transform] : part.shapes) {
         layout_.degenerateTriangles += append(sheared_, shapes[shape], place * transform, Color::white());
       }
@@ -165,6 +179,11 @@ class LayoutBuilder {
   }
 
  private:
+  void countMerged(const Shape& shape, size_t copies) {
+    limits::check(mergedTriangles_ += shape.triangleCount() * copies, limits::triangles,
+                  "triangles, with repeats merged,");
+  }
+
   bool isTextured(const Surface& surface) const {
     return materials_[surface.material].needsUVs() && !surface.uvs.empty();
   }
@@ -255,11 +274,15 @@ Layout layOut(Model& model, const LayoutOptions& options) {
   std::vector<std::vector<const Occurrence*>> occurrences(model.shapes.size());
   for (const Occurrence& occurrence : model.occurrences) occurrences[occurrence.shape].push_back(&occurrence);
   LayoutBuilder builder(model, options);
+  // Planning refuses too many copies before any is made.
+  std::vector<LayoutBuilder::Plan> plans(model.shapes.size());
+  for (size_t i = 0; i < plans.size(); ++i) plans[i] = builder.plan(model.shapes[i], occurrences[i]);
   if (rigging) {
+    for (const MovingPart& part : rigging->parts) builder.plan(part, model.shapes);
     for (const MovingPart& part : std::exchange(rigging->parts, {})) builder.addMoving(part, model.shapes);
   }
   for (size_t i = 0; i < model.shapes.size(); ++i) {
-    builder.addShape(model.shapes[i], occurrences[i]);
+    builder.addShape(model.shapes[i], std::move(plans[i]));
     model.shapes[i] = {};
   }
   Layout layout = builder.finish();

@@ -10,6 +10,7 @@
 #include "pack/mesh_packer.h"
 #include "pack/rig_packer.h"
 #include "pack/simplify.h"
+#include "pack/texture_plan.h"
 
 namespace midge::host {
 namespace {
@@ -29,8 +30,6 @@ void warnOfTexturesWithoutUVs(const Model& model, std::vector<std::string>& warn
     }
   }
 }
-
-size_t bytesOf(const PackedTexture& texture) { return texture.texels.size() + 2 * texture.palette.size(); }
 
 /// Packs one layout, as often as fitting a budget takes.
 class Packer {
@@ -64,28 +63,29 @@ class Packer {
 
   size_t textureBytes() const {
     size_t bytes = 0;
-    for (const PackedTexture& texture : textures_) bytes += bytesOf(texture);
+    for (const PackedTexture& texture : textures_) bytes += TexturePlan(texture, {}).bytes();
     return bytes;
   }
 
-  /// Takes the largest texture down a step at a time: first to a smaller format, if the format is open, then to half
-  /// its sides.
+  /// Takes the largest texture down a step at a time. Only each one's last step is really packed.
   void shrinkTextures(size_t bytes) {
     options_.onStage("shrinking textures");
-    while (textureBytes() > bytes) {
-      PackedTexture& largest = *std::max_element(textures_.begin(), textures_.end(),
-                                                 [](const auto& a, const auto& b) { return bytesOf(a) < bytesOf(b); });
-      TextureOptions smaller = options_.textures;
-      int side = std::max(largest.width, largest.height);
-      if (side == 1) return;
-      const bool fitsFourBits = largest.format == TexelFormat::kPalette8 && largest.palette.size() <= 16;
-      if (smaller.format || (largest.format != TexelFormat::kRgb565 && !fitsFourBits)) side /= 2;
-      smaller.maxSide = side;
-      // Small textures cannot afford 256 entries.
-      const bool many = largest.format != TexelFormat::kPalette4 && !fitsFourBits && side > 32;
-      smaller.format = smaller.format.value_or(many ? TexelFormat::kPalette8 : TexelFormat::kPalette4);
-      largest = packTextureAt(&largest - textures_.data(), smaller);
+    std::vector<TexturePlan> plans;
+    std::set<std::pair<int64_t, size_t>> largestFirst;
+    for (size_t i = 0; i < textures_.size(); ++i) {
+      const TexturePlan& plan = plans.emplace_back(textures_[i], options_.textures);
+      largestFirst.emplace(-plan.bytes(), i);
     }
+    std::set<size_t> changed;
+    for (auto excess = static_cast<int64_t>(textureBytes() - bytes); excess > 0;) {
+      const size_t index = largestFirst.extract(largestFirst.begin()).value().second;
+      const int64_t before = plans[index].bytes();
+      if (!plans[index].shrink()) break;
+      excess -= before - plans[index].bytes();
+      largestFirst.emplace(-plans[index].bytes(), index);
+      changed.insert(index);
+    }
+    for (const size_t index : changed) textures_[index] = packTextureAt(index, plans[index].options());
   }
 
   PackedModel packParts(ReducedParts reduced) const {

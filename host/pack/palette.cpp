@@ -77,20 +77,31 @@ std::vector<uint32_t> splitClusters(const ColorCounts& colors, const ColorBits& 
 
 }  // namespace
 
-size_t nearestEntry(const std::vector<uint32_t>& palette, uint32_t color, const ColorBits& bits) {
-  const Point wanted = pointOf(color, bits);
-  size_t nearest = 0;
-  int least = INT32_MAX;
-  for (size_t i = 0; i < palette.size(); ++i) {
-    const Point entry = pointOf(palette[i], bits);
-    int distance = 0;
-    for (int axis = 0; axis < 3; ++axis) distance += (entry[axis] - wanted[axis]) * (entry[axis] - wanted[axis]);
-    if (distance < least) {
-      least = distance;
-      nearest = i;
-    }
+PaletteSearch::PaletteSearch(const std::vector<uint32_t>& palette, const ColorBits& bits) : bits_(bits) {
+  Cluster all;
+  for (uint32_t i = 0; i < palette.size(); ++i) {
+    all.moments.add(entries_.emplace_back(Entry{pointOf(palette[i], bits), i}).point, 1);
   }
-  return nearest;
+  if (!palette.empty()) axis_ = all.widestAxis();
+  std::sort(entries_.begin(), entries_.end(),
+            [&](const Entry& a, const Entry& b) { return a.point[axis_] < b.point[axis_]; });
+}
+
+size_t PaletteSearch::nearest(uint32_t color) const {
+  const Point wanted = pointOf(color, bits_);
+  uint64_t best = uint64_t{INT32_MAX} << 32;  // The squared distance, above the index.
+  const auto isHopeless = [&](const Entry& entry) {
+    const auto apart = [&](int i) {
+      return static_cast<uint64_t>((entry.point[i] - wanted[i]) * (entry.point[i] - wanted[i]));
+    };
+    best = std::min(best, (apart(0) + apart(1) + apart(2)) << 32 | entry.index);
+    return apart(axis_) > best >> 32;
+  };
+  const auto start = std::partition_point(entries_.begin(), entries_.end(),
+                                          [&](const Entry& entry) { return entry.point[axis_] < wanted[axis_]; });
+  for (auto above = start; above != entries_.end() && !isHopeless(*above);) ++above;
+  for (auto below = start; below != entries_.begin() && !isHopeless(below[-1]);) --below;
+  return best & UINT32_MAX;
 }
 
 std::vector<uint32_t> choosePalette(const ColorCounts& colors, const ColorBits& bits, size_t size) {
@@ -104,8 +115,8 @@ std::vector<uint32_t> choosePalette(const ColorCounts& colors, const ColorBits& 
   // Lloyd's iteration: each entry moves to the mean of the texels that choose it.
   for (int round = 0; round < 3; ++round) {
     std::vector<Moments> chosen(palette.size());
-    for (const auto& [color, count] : colors)
-      chosen[nearestEntry(palette, color, bits)].add(pointOf(color, bits), count);
+    const PaletteSearch search(palette, bits);
+    for (const auto& [color, count] : colors) chosen[search.nearest(color)].add(pointOf(color, bits), count);
     for (size_t i = 0; i < palette.size(); ++i) {
       if (chosen[i].count > 0) palette[i] = chosen[i].mean(bits);
     }
@@ -113,21 +124,31 @@ std::vector<uint32_t> choosePalette(const ColorCounts& colors, const ColorBits& 
   return palette;
 }
 
-std::vector<uint16_t> choosePalette(const Histogram& histogram, size_t size) {
-  ColorCounts colors;
-  for (uint32_t color = 0; color < kRgb565Colors; ++color) {
-    if (histogram[color] != 0) colors.emplace_back(color, histogram[color]);
+void ColorCounter::add(uint32_t color) {
+  if (color / kPage >= pages_.size()) pages_.resize(color / kPage + 1);
+  uint32_t& start = pages_[color / kPage];
+  if (start == 0) {
+    start = static_cast<uint32_t>(counts_.size());
+    counts_.resize(start + kPage);
   }
-  const std::vector<uint32_t> palette = choosePalette(colors, kRgb565Bits, size);
-  return {palette.begin(), palette.end()};
+  uint32_t& count = counts_[start + color % kPage];
+  count += count < UINT32_MAX ? 1 : 0;
 }
 
-std::vector<uint8_t> nearestEntries(const std::vector<uint16_t>& palette, const Histogram& histogram) {
-  const std::vector<uint32_t> entries(palette.begin(), palette.end());
-  std::vector<uint8_t> indices(histogram.size());
-  for (uint32_t color = 0; color < kRgb565Colors; ++color) {
-    if (histogram[color] != 0) indices[color] = nearestEntry(entries, color, kRgb565Bits);
+ColorCounts ColorCounter::counts() const {
+  ColorCounts colors;
+  for (uint32_t page = 0; page < pages_.size(); ++page) {
+    for (uint32_t i = 0; pages_[page] != 0 && i < kPage; ++i) {
+      if (const uint32_t count = counts_[pages_[page] + i]; count != 0) colors.emplace_back(page * kPage + i, count);
+    }
   }
+  return colors;
+}
+
+std::vector<uint8_t> nearestEntries(const std::vector<uint32_t>& palette, const ColorCounts& colors) {
+  const PaletteSearch search(palette, kRgb565Bits);
+  std::vector<uint8_t> indices(colors.empty() ? 0 : colors.back().first + 1);
+  for (const auto& [color, count] : colors) indices[color] = search.nearest(color);
   return indices;
 }
 

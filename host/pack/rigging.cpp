@@ -1,6 +1,7 @@
 #include "pack/rigging.h"
 
 #include <algorithm>
+#include <set>
 
 #include "import/limits.h"
 #include "import/placing.h"
@@ -28,6 +29,13 @@ struct Body {
   bool isDefaultPose = true;
 };
 
+/// What could change a shape.
+struct Movers {
+  bool hasMovingJoint = false;
+  std::set<uint32_t> morphs;
+  uint64_t bindings = 0;
+};
+
 class Rigger {
  public:
   Rigger(Model& model, Keep keep) : model_(model), source_(model.rig), keepsAll_(keep == Keep::kHierarchy) {
@@ -41,7 +49,15 @@ class Rigger {
 
   Rigging run() {
     std::vector<size_t> uses(model_.shapes.size());
-    for (const Occurrence& use : model_.occurrences) ++uses[use.shape];
+    for (const Shape& shape : model_.shapes) movers_.push_back(moversOf(shape));
+    uint64_t bindings = 0;
+    for (const Occurrence& use : model_.occurrences) {
+      ++uses[use.shape];
+      if (!use.node || !deforms(use)) continue;
+      limits::check(triangles_ += model_.shapes[use.shape].triangleCount(), limits::triangles, "triangles that deform");
+      limits::check(bindings += movers_[use.shape].bindings, limits::morphOffsets,
+                    "vertices times their morph targets and joints");
+    }
     std::vector<Occurrence> still;
     for (Occurrence& use : model_.occurrences) {
       if (use.node && deforms(use)) {
@@ -85,14 +101,21 @@ class Rigger {
     return !bindings.empty() && !bindings[0].influences.empty();
   }
 
-  bool deforms(const Occurrence& use) const {
-    bool moves = false;
-    forEachBinding(model_.shapes[use.shape], [&](const Binding& binding) {
+  Movers moversOf(const Shape& shape) const {
+    Movers movers;
+    forEachBinding(shape, [&](const Binding& binding) {
+      movers.bindings += binding.influences.size() + binding.offsets.size();
       for (const auto& influence : binding.influences)
-        moves |= mount_[source_.joints[influence.joint].node].has_value();
-      for (const auto& offset : binding.offsets) moves |= drivenMorphs_[use.firstMorph + offset.morph];
+        movers.hasMovingJoint |= mount_[source_.joints[influence.joint].node].has_value();
+      for (const auto& offset : binding.offsets) movers.morphs.insert(offset.morph);
     });
-    return moves;
+    return movers;
+  }
+
+  bool deforms(const Occurrence& use) const {
+    const Movers& movers = movers_[use.shape];
+    const auto isDriven = [&](uint32_t morph) { return drivenMorphs_[use.firstMorph + morph]; };
+    return movers.hasMovingJoint || std::any_of(movers.morphs.begin(), movers.morphs.end(), isDriven);
   }
 
   /// A repeated shape is stored once. The others are merged by the node that moves them.
@@ -163,7 +186,6 @@ class Rigger {
     std::map<uint32_t, uint32_t> newJoint;
     for (const auto& [index, joint] : joints) newJoint[index] = bodyJoint(body, {joint.node, joint.inverseBind * undo});
     for (const Surface& surface : model_.shapes[use.shape].surfaces) {
-      limits::check(triangles_ += surface.triangles.size(), limits::triangles, "triangles that deform");
       addSurface(surface, use, space, newJoint, body);
     }
   }
@@ -288,6 +310,7 @@ class Rigger {
   std::vector<Transform> defaults_;             ///< Of the result's joints.
   std::vector<std::optional<uint32_t>> mount_;  ///< For each node, the nearest at or above it that a clip drives.
   std::vector<Transform> withinMount_;
+  std::vector<Movers> movers_;  ///< By shape.
   std::vector<bool> drivenMorphs_;
   std::vector<bool> isJoint_;
   std::map<std::pair<bool, uint32_t>, size_t> rigid_;

@@ -174,8 +174,7 @@ Geometry simplify(const Geometry& geometry, size_t triangles, Borders borders) {
 Simplified finished(Geometry simpler, const Geometry& original) {
   float error = 0;
   if (simpler.triangleCount() < original.triangleCount()) {
-    error = simpler.indices.empty() ? GrowingBox::kFar : farthestFromSurface(original, simpler);
-    fitNormals(simpler, original);
+    error = simpler.indices.empty() ? GrowingBox::kFar : fitToOriginal(simpler, original);
   }
   return {std::move(simpler), error};
 }
@@ -209,10 +208,10 @@ std::vector<Simplified> coarserLevels(const Geometry& finest, int most) {
   while (levels.size() < static_cast<size_t>(most)) {
     const Geometry& finer = levels.empty() ? finest : levels.back().geometry;
     const size_t target = levels.empty() ? finest.triangleCount() * 3 / 4 : finest.triangleCount() >> levels.size();
-    Simplified level = finished(simplify(finer, target, Borders::kLocked), finest);
+    Geometry simpler = simplify(finer, target, Borders::kLocked);
+    if (simpler.triangleCount() < 4 || simpler.triangleCount() > finer.triangleCount() * 7 / 8) break;
+    Simplified level = finished(std::move(simpler), finest);
     if (!levels.empty()) level.error = std::max(level.error, levels.back().error);
-    const size_t count = level.geometry.triangleCount();
-    if (count < 4 || count > finer.triangleCount() * 7 / 8) break;
     if (level.error > GrowingBox(finest.positions).longestSide() / 4) break;
     levels.push_back(std::move(level));
   }

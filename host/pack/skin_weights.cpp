@@ -13,7 +13,7 @@ constexpr size_t kMostKnown = 128;
 constexpr size_t kFewestSamples = 8;  // Of each clip.
 
 /// By largest remainders, to multiples of `unit`.
-Weights rounded(const std::map<uint32_t, float>& weights, uint32_t unit) {
+Weights rounded(const Shares& weights, uint32_t unit) {
   Weights result;
   std::vector<std::pair<float, uint32_t>> remainders;
   uint32_t total = 0;
@@ -42,22 +42,27 @@ WeightRounder::WeightRounder(const Rig& rig, float tolerance, size_t vertexCount
   }
 }
 
-bool WeightRounder::suits(const Weights& candidate, const Vector3& position, std::map<uint32_t, float> errors) const {
+bool WeightRounder::suits(const Weights& candidate, const Vector3& position, const Shares& weights) {
+  errors_ = weights;
+  auto own = errors_.begin();
   for (const auto& [joint, weight] : candidate) {
-    const auto own = errors.find(joint);
-    if (own == errors.end()) return false;
+    while (own != errors_.end() && own->first != joint) ++own;
+    if (own == errors_.end()) return false;
     own->second -= static_cast<float>(weight) / kFullWeight;
   }
   const auto isSmall = [](const auto& error) { return std::abs(error.second) <= kMostChange; };
-  const auto isClose = [&](const std::vector<Transform>& pose) {
+  const auto isFar = [&](const std::vector<Transform>& pose) {
     Vector3 shift;
-    for (const auto& [joint, error] : errors) shift += pose[joint] * position * error;
-    return length(shift) <= tolerance_;
+    for (const auto& [joint, error] : errors_) shift += pose[joint] * position * error;
+    return !(length(shift) <= tolerance_);
   };
-  return std::all_of(errors.begin(), errors.end(), isSmall) && std::all_of(poses_.begin(), poses_.end(), isClose);
+  if (!std::all_of(errors_.begin(), errors_.end(), isSmall) || isFar(poses_[strictest_])) return false;
+  const auto far = std::find_if(poses_.begin(), poses_.end(), isFar);
+  if (far != poses_.end()) strictest_ = far - poses_.begin();
+  return far == poses_.end();
 }
 
-Weights WeightRounder::choose(const Vector3& position, const std::map<uint32_t, float>& weights) {
+Weights WeightRounder::choose(const Vector3& position, const Shares& weights) {
   const auto byWeight = [](const auto& a, const auto& b) { return a.second < b.second; };
   const uint32_t heaviest = std::max_element(weights.begin(), weights.end(), byWeight)->first;
   std::vector<Weights>& known = known_.try_emplace(heaviest, 1, Weights{{heaviest, kFullWeight}}).first->second;
@@ -72,9 +77,10 @@ Weights WeightRounder::choose(const Vector3& position, const std::map<uint32_t, 
 }
 
 Weights WeightRounder::round(const Vector3& position, const std::map<uint32_t, float>& weights) {
-  if (poses_.empty() || weights.size() == 1) return rounded(weights, 1);
-  const auto [at, isNew] = answers_.try_emplace({{position.x, position.y, position.z}, weights});
-  if (isNew) at->second = choose(position, weights);
+  const Shares shares(weights.begin(), weights.end());
+  if (poses_.empty() || shares.size() == 1) return rounded(shares, 1);
+  const auto [at, isNew] = answers_.try_emplace({{position.x, position.y, position.z}, shares});
+  if (isNew) at->second = choose(position, shares);
   return at->second;
 }
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-
 #include <new>
+#include <set>
 
 #include "midge/mesh/texel.h"
 #include "pack/palette.h"
@@ -67,13 +67,30 @@ Level texelsOf(const Image& image, std::optional<float> alphaCutoff) {
   return texels;
 }
 
-/// The entry after the colours counts the holes.
+struct Histogram {
+  ColorCounts colors;
+  bool hasHoles = false;
+};
+
 Histogram histogramOf(const Level* first, const Level* last) {
-  Histogram histogram(kHole + 1);
+  ColorCounter counter;
   std::for_each(first, last, [&](const Level& level) {
-    for (const Texel texel : level) ++histogram[texel];
+    for (const Texel texel : level) counter.add(texel);
   });
+  Histogram histogram{counter.counts()};
+  histogram.hasHoles = histogram.colors.back().first == kHole;
+  if (histogram.hasHoles) histogram.colors.pop_back();
   return histogram;
+}
+
+/// The first that does not occur, if there is one.
+uint16_t rarestColor(const ColorCounts& colors) {
+  uint32_t rarest = 0;
+  for (uint32_t i = 0; i < kRgb565Colors; ++i) {
+    if (i == colors.size() || colors[i].first != i) return i;
+    if (colors[i].second < colors[rarest].second) rarest = i;
+  }
+  return rarest;
 }
 
 TexelFormat smallestLosslessFormat(size_t colors, size_t texels) {
@@ -83,17 +100,18 @@ TexelFormat smallestLosslessFormat(size_t colors, size_t texels) {
 }
 
 /// The first level has first call on the entries; the colours that filtering made share what is left.
-std::vector<uint16_t> paletteFor(const Histogram& firstLevel, Histogram allLevels, size_t size) {
-  std::vector<uint16_t> palette = choosePalette(firstLevel, size);
-  for (const uint16_t color : palette) allLevels[color] = 0;
-  for (const uint16_t color : choosePalette(allLevels, size - palette.size())) palette.push_back(color);
+std::vector<uint32_t> paletteFor(const ColorCounts& firstLevel, ColorCounts allLevels, size_t size) {
+  std::vector<uint32_t> palette = choosePalette(firstLevel, kRgb565Bits, size);
+  if (palette.size() == size) return palette;
+  const std::set<uint32_t> taken(palette.begin(), palette.end());
+  const auto isTaken = [&](const auto& entry) { return taken.count(entry.first) != 0; };
+  allLevels.erase(std::remove_if(allLevels.begin(), allLevels.end(), isTaken), allLevels.end());
+  for (const uint32_t color : choosePalette(allLevels, kRgb565Bits, size - palette.size())) palette.push_back(color);
   return palette;
 }
 
 void storeColors(const std::vector<Level>& levels, const Histogram& histogram, PackedTexture& texture) {
-  if (histogram[kHole] != 0) {
-    texture.holeColor = std::min_element(histogram.begin(), histogram.end() - 1) - histogram.begin();
-  }
+  if (histogram.hasHoles) texture.holeColor = rarestColor(histogram.colors);
   for (const Level& level : levels) {
     for (const Texel texel : level) {
       // Only an image with all 65,536 colours has opaque texels of the hole's colour.
@@ -117,18 +135,20 @@ void appendIndices(const std::vector<Level>& levels, const IndexOf& indexOf, Pac
   }
 }
 
-void storeIndices(const std::vector<Level>& levels, const Histogram& histogram, PackedTexture& texture) {
+void storeIndices(const std::vector<Level>& levels, const Histogram& histogram, const std::vector<uint32_t>& entries,
+                  PackedTexture& texture) {
   std::vector<uint16_t>& palette = texture.palette;
-  std::vector<uint8_t> indexOf = nearestEntries(palette, histogram);
-  if (histogram[kHole] != 0) {
+  palette.assign(entries.begin(), entries.end());
+  const std::vector<uint8_t> indexOf = nearestEntries(entries, histogram.colors);
+  const auto hole = static_cast<uint8_t>(palette.size());
+  if (histogram.hasHoles) {
     uint16_t unused = 0;
     while (std::find(palette.begin(), palette.end(), unused) != palette.end()) ++unused;
-    indexOf[kHole] = static_cast<uint8_t>(palette.size());
     palette.push_back(unused);
     texture.holeColor = unused;
   }
   appendIndices(
-      levels, [&indexOf](Texel texel) { return indexOf[texel]; }, texture);
+      levels, [&](Texel texel) { return texel == kHole ? hole : indexOf[texel]; }, texture);
 }
 
 /// Sets the texture's size and gives each level's image.
@@ -158,15 +178,16 @@ PackedTexture packTexture(const Image& image, std::optional<float> alphaCutoff, 
     levels.push_back(texelsOf(level, alphaCutoff));
 
   const Histogram firstLevel = histogramOf(levels.data(), levels.data() + 1);
-  const Histogram allLevels = histogramOf(levels.data(), levels.data() + levels.size());
-  const size_t holes = allLevels[kHole] != 0 ? 1 : 0;
-  const size_t colors = std::count_if(firstLevel.begin(), firstLevel.end() - 1, [](uint32_t n) { return n != 0; });
+  const Histogram allLevels =
+      options.mipLevels ? histogramOf(levels.data(), levels.data() + levels.size()) : firstLevel;
+  const size_t holes = allLevels.hasHoles ? 1 : 0;
+  const size_t colors = firstLevel.colors.size();
   texture.format = options.format.value_or(smallestLosslessFormat(colors + holes, levels[0].size()));
   if (texture.format == TexelFormat::kRgb565) {
     storeColors(levels, allLevels, texture);
   } else {
-    texture.palette = paletteFor(firstLevel, allLevels, (texture.format == TexelFormat::kPalette4 ? 16 : 256) - holes);
-    storeIndices(levels, allLevels, texture);
+    const size_t size = (texture.format == TexelFormat::kPalette4 ? 16 : 256) - holes;
+    storeIndices(levels, allLevels, paletteFor(firstLevel.colors, allLevels.colors, size), texture);
   }
   return texture;
 }
@@ -179,31 +200,31 @@ PackedTexture packTranslucentTexture(const Image& image, const TextureOptions& o
 
   // Here a texel has its step of opacity above its colour, and a clear one has no colour.
   std::vector<Level> levels;
-  std::vector<Histogram> histograms(steps + 1, Histogram(kRgb565Colors));
+  std::vector<ColorCounter> counters(steps + 1);
   for (const Image& level : levelImages(image, true, options, texture)) {
     Level& texels = levels.emplace_back(texelsOf(level, std::nullopt));
     for (size_t i = 0; i < texels.size(); ++i) {
       const uint32_t step = (level.rgba[4 * i + 3] * steps + 127) / 255;
       if (step == 0) texels[i] = 0;
-      ++histograms[step][texels[i]];
+      counters[step].add(texels[i]);
       texels[i] |= step << 16;
     }
   }
 
   // Each step gets one entry, and a share of the rest by how many colours it has and how much they show.
+  std::vector<ColorCounts> histograms;
   std::vector<double> needs;
   double allNeeds = 1e-9;
   for (uint32_t step = 0; step <= steps; ++step) {
-    const auto colors =
-        std::count_if(histograms[step].begin(), histograms[step].end(), [](uint32_t n) { return n != 0; });
+    const size_t colors = histograms.emplace_back(counters[step].counts()).size();
     allNeeds += needs.emplace_back(std::sqrt(colors) * step);
   }
   std::vector<std::vector<uint8_t>> indexOf;
   for (uint32_t step = 0; step <= steps; ++step) {
     const auto size = 1 + static_cast<size_t>(static_cast<double>(entries - steps - 1) * needs[step] / allNeeds);
-    const std::vector<uint16_t> colors = choosePalette(histograms[step], size);
-    for (uint8_t& index : indexOf.emplace_back(nearestEntries(colors, histograms[step])))
-      index += texture.palette.size();
+    const std::vector<uint32_t> colors = choosePalette(histograms[step], kRgb565Bits, size);
+    std::vector<uint8_t>& indices = indexOf.emplace_back(nearestEntries(colors, histograms[step]));
+    for (const auto& [color, count] : histograms[step]) indices[color] += texture.palette.size();
     texture.palette.insert(texture.palette.end(), colors.begin(), colors.end());
     texture.alphas.resize(texture.palette.size(), static_cast<uint8_t>((step * 255 + steps / 2) / steps));
   }

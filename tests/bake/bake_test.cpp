@@ -107,6 +107,26 @@ TEST_F(Bake, CastsTheSunsShadowsOfStillObjectsOnly) {
   EXPECT_EQ(ScenePlayer(packed()).instance(2).lightmap(), nullptr);
 }
 
+TEST_F(Bake, PointAndSpotLampsFadeWithDistanceAndAngleAndCastShadows) {
+  options.bounce = false;
+  options.texelsPerUnit = 8;
+  for (const std::string cone : {"", R"(, "direction": [0, -1, 0], "innerAngle": 20, "outerAngle": 45)"}) {
+    // The small block floats halfway to the lamp, so its shadow is twice as wide and twice as far out.
+    show(onFloor(R"({"ambient": 0, "diffuse": 0}, "lamps": [{"position": [0, 2, 0], "range": 6)" + cone + "}]",
+                 R"({"mesh": "block", "position": [-0.5, 1, 0], "scale": [0.4, 0.01, 0.4]})"));
+    for (const float x : {0.0F, 0.5F, 1.25F, 1.75F}) {
+      const double distance = std::hypot(x, 2);
+      const double cosine = 2 / distance;
+      const double inCone = (cosine - std::cos(M_PI / 4)) / (std::cos(M_PI / 9) - std::cos(M_PI / 4));
+      const double expected =
+          cosine * std::pow(1 - distance * distance / 36, 2) * (cone.empty() ? 1 : std::min(inCone, 1.0));
+      EXPECT_NEAR(lightAt(x, 0).y, expected, 0.025) << x << cone;
+    }
+    EXPECT_LT(lightAt(-1, 0).y, 0.02) << cone;
+    EXPECT_GT(lightAt(-1, 0.75F).y, 0.25) << cone;
+  }
+}
+
 TEST_F(Bake, AGlowingSquareLightsTheFloorByItsFormFactor) {
   options.samples = 128;
   options.texelsPerUnit = 6;

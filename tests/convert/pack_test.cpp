@@ -1,6 +1,8 @@
 #include "models.h"
 #include "pack/adjust.h"
+#include "pack/palette.h"
 #include "pack/surface_fit.h"
+#include "pack/triangle_tree.h"
 
 namespace midge::host {
 namespace {
@@ -258,8 +260,48 @@ TEST(Simplifying, MeasuresDistanceToFacesEdgesAndCorners) {
     Geometry point;
     const Vector3 p = point.positions.emplace_back(Vector3{any(random), any(random), any(random)});
     const Vector3 beyond = absolute(p - Vector3(0.5F, 0.5F, 0.5F)) - Vector3(0.5F, 0.5F, 0.5F);
-    ASSERT_NEAR(farthestFromSurface(point, cube), largest(beyond) > 0 ? length(upper(beyond, {})) : -largest(beyond),
-                1e-5F);
+    ASSERT_NEAR(fitToOriginal(cube, point), largest(beyond) > 0 ? length(upper(beyond, {})) : -largest(beyond), 1e-5F);
+  }
+}
+
+TEST(TriangleTree, FindsWhatTryingEveryTriangleFinds) {
+  std::mt19937 random(4);
+  std::uniform_real_distribution<float> any(-1, 1);
+  const auto anywhere = [&] { return Vector3{any(random), any(random), any(random)}; };
+  Geometry all;
+  std::vector<Geometry> each(200);
+  for (Geometry& one : each) {
+    const Vector3 corner = anywhere();
+    one.positions = {corner, corner + anywhere(), corner + anywhere() * (random() % 2 == 0 ? 0.3F : 1e-3F)};
+    one.indices = {0, 1, 2};
+    for (const Vector3& position : one.positions) {
+      all.indices.push_back(all.positions.size());
+      all.positions.push_back(position);
+    }
+  }
+  TriangleTree tree(all);
+  for (int i = 0; i < 50; ++i) {
+    const Vector3 point = anywhere() * 1.5F;
+    float least = GrowingBox::kFar;
+    for (const Geometry& one : each) least = std::min(least, TriangleTree(one).nearest(point, 0, 1).squaredDistance);
+    ASSERT_NEAR(tree.nearest(point, 0, INT32_MAX).squaredDistance, least, 1e-6F);
+  }
+}
+
+TEST(PaletteSearch, FindsWhatTryingEveryEntryFinds) {
+  std::mt19937 random(5);
+  std::vector<uint32_t> palette(100);
+  for (uint32_t& entry : palette) entry = random() % (1 << 24);
+  const PaletteSearch search(palette, kRgb888Bits);
+  for (int i = 0; i < 300; ++i) {
+    const uint32_t color = random() % (1 << 24);
+    const auto gap = [color](uint32_t entry) {
+      const auto along = [&](int shift) { return static_cast<double>(entry >> shift & 255) - (color >> shift & 255); };
+      return std::hypot(3 * along(0), 4 * along(8), 3 * along(16));
+    };
+    const auto isCloser = [&](uint32_t a, uint32_t b) { return gap(a) < gap(b); };
+    ASSERT_NEAR(gap(palette[search.nearest(color)]), gap(*std::min_element(palette.begin(), palette.end(), isCloser)),
+                1e-9);
   }
 }
 

@@ -1,10 +1,14 @@
 // Scene files, placement lists, and the `midge` program as a user runs it.
+#include <fcntl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "import/files.h"
 #include "import/image.h"
+#include "import/text_reader.h"
 #include "models.h"
 #include "scene/input.h"
 
@@ -22,10 +26,13 @@ class Tool : public ImportFixture {
     write("checks.ppm", readBytes(MIDGE_CONVERT_DATA "/checks.ppm"));
   }
 
+  std::string commandFor(const std::string& before, const std::string& arguments) const {
+    return "cd '" + folder.string() + "'; " + before + " exec '" MIDGE_TOOL "' " + arguments;
+  }
+
   /// Gives the exit code, and keeps what was printed.
-  int midge(const std::string& arguments) {
-    const std::string command = "cd '" + folder.string() + "' && '" MIDGE_TOOL "' " + arguments + " >out 2>err";
-    const int status = std::system(command.c_str());
+  int midge(const std::string& arguments, const std::string& before = "") {
+    const int status = std::system(commandFor(before, ">out 2>err " + arguments).c_str());
     for (const auto& [name, text] : {std::pair{"out", &out}, {"err", &err}}) {
       *text = std::filesystem::is_empty(folder / name) ? "" : readBytes(folder / name);
       std::filesystem::remove(folder / name);
@@ -227,6 +234,10 @@ TEST_F(Tool, AFailureIsOneLineAndChangesNoFile) {
            {"convert cubes.obj -o folder.h --depfile a.d", "folder.h: cannot be written"},
            {"convert cubes.obj -o a.h --name 'A {}'", "--name"},
            {"render cubes.obj -o old.midge", "cannot be written"},
+           {"convert cubes.obj -o a.h --depfile a.h", "two of the outputs"},
+           {"convert cubes.obj -o 'a;b.h' --depfile a.d", "semicolon"},
+           {"convert 'no\nsuch.obj' -o a.h", "no such.obj"},
+           {"render cubes.obj -o . --turntable a.gif --size 4096x4096 --views 360", "limit"},
            {"render cubes.obj", "--output or --turntable"},
            {"info old.midge", "old.midge: the bytes are not Midge data"},
            {"", "command"}}) {
@@ -238,12 +249,118 @@ TEST_F(Tool, AFailureIsOneLineAndChangesNoFile) {
   EXPECT_EQ(files(), before);
 }
 
+/// Each command warns, and writes a file of over 512 bytes after any smaller ones. Some of the files are there already.
+class Writing : public Tool {
+ protected:
+  static constexpr std::array kCommands{"convert m.obj -o old.h --depfile old.d", "convert m.obj -o old.obj",
+                                        "render m.obj -o new/deep --views 2 --size 24x24 --turntable old.gif",
+                                        "bake s.json -o . --samples 16 --texels-per-unit 1"};
+
+  void SetUp() override {
+    Tool::SetUp();
+    write("m.obj", "mtllib none.mtl\n" + readBytes(folder / "cubes.obj"));
+    write("s.json", R"({"meshes": [{"file": "m.obj"}]})");
+    for (const char* name : {"old.h", "old.d", "old.obj", "old.mtl", "old.gif", "light.midge"}) write(name, "precious");
+    atFirst = contents();
+  }
+
+  std::map<std::string, std::string> contents() const {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      files[entry.path().filename()] = entry.is_directory() || entry.file_size() == 0 ? "" : readBytes(entry);
+    }
+    return files;
+  }
+
+  /// Whether the process has a file open that is not yet an output.
+  static bool isDrafting(pid_t process) {
+    std::error_code gone;
+    for (int descriptor = 3; descriptor < 16; ++descriptor) {
+      const std::string link = "/proc/" + std::to_string(process) + "/fd/" + std::to_string(descriptor);
+      if (startsWith(std::filesystem::read_symlink(link, gone).filename().string(), "#")) return true;
+    }
+    return false;
+  }
+
+  /// Gives the wait status. The tool prints into a full pipe, which holds it back from putting its files in place.
+  int interrupted(const std::string& arguments, int signal) const {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);
+    const std::string filler(fcntl(ends[1], F_GETPIPE_SZ), ' ');
+    EXPECT_GT(::write(ends[1], filler.data(), filler.size()), 0);
+    const std::string command = commandFor("", arguments + " 2>&1");
+    const pid_t child = fork();
+    if (child == 0) {
+      std::signal(SIGINT, SIG_DFL);
+      dup2(ends[1], STDOUT_FILENO);
+      _exit(execl("/bin/sh", "sh", "-c", command.c_str(), nullptr));
+    }
+    for (int tries = 0; tries < 20'000 && !isDrafting(child); ++tries) usleep(1000);
+    EXPECT_TRUE(isDrafting(child));
+    kill(child, signal);
+    for (const int end : ends) close(end);
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status;
+  }
+
+  std::map<std::string, std::string> atFirst;
+};
+
+TEST_F(Writing, AFullDiskChangesNoFile) {
+  for (const char* command : kCommands) {
+    EXPECT_EQ(midge(command, "ulimit -f 1;"), 1) << command;
+    EXPECT_THAT(err, HasSubstr("cannot be written: File too large"));
+    EXPECT_EQ(contents(), atFirst) << command;
+  }
+}
+
+TEST_F(Writing, AnInterruptChangesNoFile) {
+  const int nameless = open(folder.c_str(), O_TMPFILE | O_WRONLY, 0600);
+  if (nameless < 0) GTEST_SKIP() << "this file system has no files without names";
+  close(nameless);
+  for (const char* command : kCommands) {
+    for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+      const int status = interrupted(command, signal);
+      EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == signal) << command << " gave " << status;
+      EXPECT_EQ(contents(), atFirst) << command << ", signal " << signal;
+    }
+  }
+}
+
+TEST_F(Writing, AFullOrClosedStandardOutputIsAFailure) {
+  for (const std::string command : {kCommands.front(), kCommands.back(), "--help"}) {
+    for (const char* redirection : {" >/dev/full", " >&-"}) {
+      EXPECT_EQ(midge(command + redirection), 1) << command << redirection;
+      EXPECT_THAT(err, HasSubstr("standard output: cannot be written"));
+      EXPECT_EQ(contents(), atFirst) << command;
+    }
+  }
+}
+
+TEST_F(Writing, AReplacedFileKeepsItsPermissions) {
+  using std::filesystem::perms;
+  std::filesystem::permissions(folder / "old.h", perms::owner_read | perms::owner_write);
+  EXPECT_EQ(midge(kCommands.front()), 0);
+  EXPECT_NE(readBytes(folder / "old.h"), "precious");
+  EXPECT_EQ(std::filesystem::status(folder / "old.h").permissions(), perms::owner_read | perms::owner_write);
+}
+
 TEST_F(Tool, ADepfileNamesEveryFileThatWasRead) {
   write("my model.obj", "mtllib m.mtl\nusemtl m\n" + readBytes(folder / "cubes.obj"));
   write("m.mtl", "newmtl m\nmap_Kd checks.ppm\n");
   report("convert 'my model.obj' -o a.h --depfile a.d");
   EXPECT_THAT(readBytes(folder / "a.d"),
               AllOf(HasSubstr("a.h: "), HasSubstr("my\\ model.obj"), HasSubstr("m.mtl"), HasSubstr("checks.ppm")));
+}
+
+TEST_F(Tool, TooManyCopiesAreRefusedBeforeAnyIsMade) {
+  write("fan.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + repeated("f 1 2 3\n", 10'000));
+  write("list.csv", "x,z\n" + repeated("1,2\n", 5001));
+  for (const std::string output : {"a.obj", "a.wl", "a.midge --merge"}) {
+    EXPECT_EQ(midge("convert fan.obj --placements list.csv -o " + output), 1);
+    EXPECT_THAT(err, HasSubstr("50010000 triangles"));
+  }
 }
 
 TEST_F(Tool, AModelOfAnySizeFacingAnyWayIsFramedWhole) {
