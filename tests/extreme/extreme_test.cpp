@@ -62,10 +62,12 @@ Shot drawWildScene(uint32_t seed, const Settings& settings) {
   Shot shot;
   shot.pixels.resize(static_cast<size_t>(scene.width()) * scene.height());
   size_t sent = 0;
-  CallbackSink sink([&](const Band& band) {
-    std::copy_n(band.pixels, band.width * band.height, &shot.pixels[static_cast<size_t>(band.y) * band.width]);
-    sent += static_cast<size_t>(band.width) * band.height;
-  });
+  CallbackSink sink(
+      [&](const Band& band) {
+        std::copy_n(band.pixels, band.width * band.height, &shot.pixels[static_cast<size_t>(band.y) * band.width]);
+        sent += static_cast<size_t>(band.width) * band.height;
+      },
+      seed % 3 == 0 ? ByteOrder::kHighByteFirst : ByteOrder::kLowByteFirst);
   shot.status = renderer.endFrame(sink);
   shot.stats = renderer.stats();
   EXPECT_TRUE(renderer.finish());

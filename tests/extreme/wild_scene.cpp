@@ -51,6 +51,10 @@ const Mesh& stockMesh(Dice& dice) {
 WildScene::WildScene(uint32_t seed) : dice_(seed) {
   width_ = dice_.chance(100) ? RendererConfig::kMaxSide - dice_.below(2) : 1 + dice_.below(dice_.pick({3, 48, 48}));
   height_ = 1 + dice_.below(width_ > 48 ? 3 : dice_.pick({3, 40, 40}));
+  if (dice_.chance(60)) {  // Wide polygons take other paths.
+    width_ = 130 + dice_.below(300);
+    height_ = 20 + dice_.below(60);
+  }
   if (dice_.chance(2)) std::swap(width_, height_);
   camera_ = camera();
   const Vector2 pixel = dice_.pair(0, 24);

@@ -54,12 +54,10 @@ uint32_t highestIndex(const Texture& texture, uint32_t bytes) {
   return highest;
 }
 
-/// Any number of records may share texels, so they are sorted in `room` to read each texel only once.
-bool hasSoundIndices(const AssetHeader& asset, Texture* room) {
+/// Any number of records may share texels, but only whole. They are sorted in `room` to read each only once.
+bool hasSoundTexels(const AssetHeader& asset, Texture* room) {
   Texture* end = room;
-  for (uint32_t i = 0; i < asset.textureCount; ++i) {
-    if (asset.textures()[i].format != TexelFormat::kRgb565) *end++ = textureOf(asset, asset.textures()[i]);
-  }
+  for (uint32_t i = 0; i < asset.textureCount; ++i) *end++ = textureOf(asset, asset.textures()[i]);
   const auto isLater = [](const Texture& a, const Texture& b) { return a.texels > b.texels; };
   std::make_heap(room, end, isLater);
   Texture read;
@@ -67,14 +65,15 @@ bool hasSoundIndices(const AssetHeader& asset, Texture* room) {
   uint32_t highest = 0;
   for (; end != room; std::pop_heap(room, end--, isLater)) {
     const Texture& texture = *room;
+    const bool isPaletted = texture.format != TexelFormat::kRgb565;
     const uint32_t bytes = texture.levelOffset(texture.mipLevels);
     if (texture.texels != read.texels || texture.format != read.format || bytes != readBytes) {
       if (readBytes != 0 && texture.texels < static_cast<const uint8_t*>(read.texels) + readBytes) return false;
       read = texture;
       readBytes = bytes;
-      highest = highestIndex(texture, bytes);
+      if (isPaletted) highest = highestIndex(texture, bytes);
     }
-    if (highest >= texture.paletteSize) return false;
+    if (isPaletted && highest >= texture.paletteSize) return false;
   }
   return true;
 }
@@ -155,7 +154,7 @@ Status Asset::validateAndBind(const void* bytes, size_t size) {
     return {Error::kOutOfMemory, asset.meshCount * sizeof(Mesh) + asset.propCount * sizeof(void*) +
                                      asset.textureCount * sizeof(Texture) + lightmaps * sizeof(Lightmap)};
   }
-  if (!hasSoundIndices(asset, ownedTextures_.get())) return kCorrupted;
+  if (!hasSoundTexels(asset, ownedTextures_.get())) return kCorrupted;
   size_t materials = 0;
   for (uint32_t i = 0; i < asset.meshCount; ++i) materials += asset.materialCount(i);
   if (materials != 0 && !(allocate(ownedLists_, asset.meshCount) && allocate(ownedPointers_, materials) &&

@@ -48,9 +48,9 @@ bool missesCone(const ViewLamp& lamp, const ViewVector& center, const ViewVector
 
 /// The cosine between two unit vectors to a power, in Q14. Taking it from their difference forgives errors in length.
 MIDGE_INLINE int32_t cosinePower(const ViewVector& a, const ViewVector& b, int32_t power) {
-  const ViewVector gap{{a.xyz[0] - b.xyz[0], a.xyz[1] - b.xyz[1], a.xyz[2] - b.xyz[2]}};
-  const uint32_t fallQ16 =
-      (wrapping(gap.xyz[0] * gap.xyz[0]) + wrapping(gap.xyz[1] * gap.xyz[1]) + wrapping(gap.xyz[2] * gap.xyz[2])) >> 13;
+  // Where a skin has nearly collapsed, its normals are too long for a signed square.
+  const uint32_t gap[3] = {wrapping(a.xyz[0] - b.xyz[0]), wrapping(a.xyz[1] - b.xyz[1]), wrapping(a.xyz[2] - b.xyz[2])};
+  const uint32_t fallQ16 = (gap[0] * gap[0] + gap[1] * gap[1] + gap[2] * gap[2]) >> 13;
   if (fallQ16 >= 0x1'0000 || fallQ16 * wrapping(power) > 6 * 0x1'0000) return 0;
   uint32_t base = 0x1'0000 - greater<uint32_t>(fallQ16, 1);
   uint32_t result = 0x1'0000;

@@ -12,7 +12,9 @@ Node::~Node() {
 
 Status Node::addChild(Node& child) {
   if (&child == this) return {Error::kNodeCycle};
-  for (const Node* above = child.firstChild_ != nullptr ? parent_ : nullptr; above != nullptr; above = above->parent_) {
+  // A cycle has no more steps than the child has nodes below it, so a small child is quick to add at any depth.
+  for (const Node *above = parent_, *below = child.firstChild_; above != nullptr && below != nullptr;
+       above = above->parent_, below = below->next(child)) {
     if (above == &child) return {Error::kNodeCycle};
   }
   child.detach();
