@@ -180,6 +180,9 @@ void render(const RenderRequest& request) {
   if (!request.turntable.empty() && lowerCase(request.turntable.extension().string()) != ".gif") {
     throw FileError(request.turntable, "a turntable's name must end in .gif");
   }
+  if (const std::string ending = lowerCase(request.folder.extension().string()); ending == ".png" || ending == ".gif") {
+    throw FileError(request.folder, "-o names a folder, for 0.png, 1.png, ...; an animation takes --turntable");
+  }
   RenderJob(request).run();
 }
 

@@ -239,6 +239,7 @@ TEST_F(Tool, AFailureIsOneLineAndChangesNoFile) {
            {"convert 'no\nsuch.obj' -o a.h", "no such.obj"},
            {"render cubes.obj -o . --turntable a.gif --size 4096x4096 --views 360", "limit"},
            {"render cubes.obj", "--output or --turntable"},
+           {"render cubes.obj -o cubes.png", "cubes.png: -o names a folder"},
            {"info old.midge", "old.midge: the bytes are not Midge data"},
            {"", "command"}}) {
     EXPECT_THAT(midge(arguments), AllOf(testing::Ge(1), testing::Le(63))) << arguments;
