@@ -31,7 +31,7 @@ const char* Status::message() const {
     case Error::kHoleOutside:
       return "a polygon's hole lies outside it";
     case Error::kPolygonTooLarge:
-      return "a polygon has over 250,000 corners, or its holes take over 200 million steps to join";
+      return "a polygon has over 250,000 corners, or its holes take over 50 million steps to join";
     case Error::kBadPolygons:
       return "a polygon has fewer than three corners, or the polygons do not use up the corners";
     case Error::kNonPlanarPolygon:
