@@ -70,13 +70,6 @@ std::string readPlainText(const fs::path& file, uint64_t limit) {
 
 std::string readText(const fs::path& file) { return decoded(readBytes(file)); }
 
-std::string_view asText(std::string_view bytes, const fs::path& file) {
-  if (startsWith(bytes, "\xFF\xFE") || startsWith(bytes, "\xFE\xFF")) {
-    throw FileError(file, "the text is UTF-16; save it as UTF-8");
-  }
-  return bytes.substr(startsWith(bytes, "\xEF\xBB\xBF") ? 3 : 0);
-}
-
 const std::set<fs::path>& filesRead() { return readSoFar; }
 
 }  // namespace midge::host

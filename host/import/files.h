@@ -9,7 +9,6 @@
 #include <string_view>
 
 #include "import/limits.h"
-#include "import/side_files.h"
 
 namespace midge::host {
 
@@ -26,9 +25,8 @@ void readTextBlocks(const std::filesystem::path& file, uint64_t limit,
 /// The whole of a text file, decoded().
 std::string readPlainText(const std::filesystem::path& file, uint64_t limit = limits::textBytes);
 
-/// For formats that may also be binary.
+/// The same for a format that may also be binary, so that zeros are allowed.
 std::string readText(const std::filesystem::path& file);
-std::string_view asText(std::string_view bytes, const std::filesystem::path& file);
 
 /// Every file that this thread has read with these functions, which is how all input is read.
 const std::set<std::filesystem::path>& filesRead();

@@ -5,6 +5,7 @@
 #include "import/files.h"
 #include "import/gltf_compression.h"
 #include "import/limits.h"
+#include "import/side_files.h"
 #include "import/text_reader.h"
 
 namespace midge::host {
@@ -53,8 +54,8 @@ char* Accessor::allocate() {
 }
 
 GltfFile::GltfFile(std::filesystem::path file)
-    : path_(std::move(file)), bytes_(readBytes(path_)), unpacked_(bytes_.size()) {
-  root_ = JsonView::parse(startsWith(bytes_, "glTF") ? splitGlb() : asText(bytes_, path_));
+    : path_(std::move(file)), bytes_(readText(path_)), unpacked_(bytes_.size()) {
+  root_ = JsonView::parse(startsWith(bytes_, "glTF") ? splitGlb() : bytes_);
   const std::string_view version = root_["asset"]["version"].text();
   if (version.empty()) throw BadInput("not glTF: it has no asset.version");
   if (version[0] != '2') throw BadInput("glTF " + inQuotes(version) + " is unsupported; save it as glTF 2.0");

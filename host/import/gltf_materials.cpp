@@ -8,6 +8,7 @@
 #include "import/image.h"
 #include "import/image_mask.h"
 #include "import/limits.h"
+#include "import/side_files.h"
 #include "import/text_reader.h"
 
 namespace midge::host {

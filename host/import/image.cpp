@@ -11,6 +11,7 @@
 #include "import/files.h"
 #include "import/limits.h"
 #include "import/png.h"
+#include "import/side_files.h"
 #include "import/text_reader.h"
 
 namespace midge::host {

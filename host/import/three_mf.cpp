@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "import/checked_name.h"
-#include "import/files.h"
 #include "import/hierarchy_check.h"
 #include "import/image.h"
 #include "import/image_mask.h"
@@ -15,6 +14,7 @@
 #include "import/limits.h"
 #include "import/polygon_mesh.h"
 #include "import/sampler.h"
+#include "import/side_files.h"
 #include "import/xml.h"
 #include "import/zip_archive.h"
 
