@@ -9,6 +9,7 @@
 
 #include "import/file_error.h"
 #include "import/files.h"
+#include "import/limits.h"
 #include "midge/asset/asset.h"
 #include "pack/point_cloud.h"
 #include "pack/texture_packer.h"
@@ -25,12 +26,20 @@ class Unpacker {
   explicit Unpacker(const AssetHeader& asset) : asset_(asset) {}
 
   Model unpack(const std::vector<ShownMesh>& meshes) {
+    // Each tint of a mesh is a shape of its own, so a small file can stand for a great many triangles.
+    const auto keyOf = [](const ShownMesh& shown) {
+      return std::tuple(shown.mesh, shown.tint.r, shown.tint.g, shown.tint.b);
+    };
     std::map<std::tuple<const Mesh*, uint8_t, uint8_t, uint8_t>, uint32_t> shapes;
+    uint64_t triangles = 0;
     for (const ShownMesh& shown : meshes) {
-      const Color tint = shown.tint;
-      const auto [shape, isNew] = shapes.try_emplace({shown.mesh, tint.r, tint.g, tint.b}, shapes.size());
-      if (isNew) addShape(*shown.mesh, shown.record, tint);
-      model_.occurrences.push_back({model_.shapes[shape->second].name, shape->second, shown.transform});
+      if (shapes.try_emplace(keyOf(shown), shapes.size()).second) triangles += shown.mesh->numFaces();
+    }
+    limits::check(triangles, limits::triangles, "triangles");
+    for (const ShownMesh& shown : meshes) {
+      const uint32_t shape = shapes[keyOf(shown)];
+      if (shape == model_.shapes.size()) addShape(*shown.mesh, shown.record, shown.tint);
+      model_.occurrences.push_back({model_.shapes[shape].name, shape, shown.transform});
     }
     if (model_.occurrences.empty()) throw BadInput("it shows no triangles");
     return std::move(model_);

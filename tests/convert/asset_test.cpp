@@ -1,6 +1,7 @@
 #include <set>
 
 #include "2 cubes.h"
+#include "midge/shapes/primitives.h"
 #include "models.h"
 #include "pack/adjust.h"
 #include "pack/header_text.h"
@@ -134,6 +135,13 @@ TEST(Header, AnyFileNameGivesAClassName) {
     EXPECT_THAT(classNameFor(name), testing::MatchesRegex("[A-Z][A-Za-z0-9]*Asset"));
   }
   for (const char* name : {"", "class", "A B", "A__b", "A;"}) EXPECT_FALSE(isClassName(name));
+}
+
+TEST(Unpacking, CountsEveryTintOfAMeshBeforeItBuildsAny) {
+  const Torus mesh(1, 0.3F, 64, 64);
+  std::vector<ShownMesh> shown(7000, {&mesh, 0, {}, {}});
+  for (size_t i = 0; i < shown.size(); ++i) shown[i].tint = {static_cast<uint8_t>(i), static_cast<uint8_t>(i >> 8), 0};
+  EXPECT_THROW(unpackMeshes(headerOf(villageWords()), shown), BadInput);
 }
 
 }  // namespace
