@@ -59,6 +59,17 @@ MIDGE_INLINE void paintRuns(const Paint& paint, const WideSetup& setup, const Wi
   drawRuns(paint.target, triangle, setup.depth(triangle.corners), runs);
 }
 
+struct UVPlanes {
+  ValuePlane u;
+  ValuePlane v;
+};
+
+MIDGE_INLINE UVPlanes fitUVs(const Paint& paint, const SmallSetup& setup, const ScreenVertex (&v)[3]) {
+  const auto [first, rises] = paint.chunk.uvsOf(v[0].index, v[1].index, v[2].index);
+  return {setup.rising<16>(first.u, rises[0].u, rises[1].u).times(paint.uvScale[0]),
+          setup.rising<16>(first.v, rises[0].v, rises[1].v).times(paint.uvScale[1])};
+}
+
 template <int kBits>
 void paintWhiteSmall(Paint& paint, const SmallTriangle& triangle) {
   trace(paint.target, triangle);  // First, while few values are live.
@@ -69,11 +80,9 @@ void paintWhiteSmall(Paint& paint, const SmallTriangle& triangle) {
   const ValuePlane light = setup.fit<15>(v[0].level, v[1].level, v[2].level)
                                .times(paint.color.slope[0])
                                .plus((paint.color.base[0] + 1024) << 15);
-  const auto [first, rises] = paint.chunk.uvsOf(v[0].index, v[1].index, v[2].index);
-  const ValuePlane across = setup.rising<16>(first.u, rises[0].u, rises[1].u).times(paint.uvScale[0]);
-  const ValuePlane down = setup.rising<16>(first.v, rises[0].v, rises[1].v).times(paint.uvScale[1]);
+  const UVPlanes uv = fitUVs(paint, setup, v);
   drawSpans(paint.target, triangle, DimmedTexelShader<kBits>{{}, samplerOf<kBits>(paint), paint.target.swapShift},
-            {depth, across, down, light});
+            {depth, uv.u, uv.v, light});
 }
 
 MIDGE_NOINLINE void lightPalette(Paint& paint, uint32_t thirtySeconds) {
@@ -106,6 +115,11 @@ void paintWhiteWide(Paint& paint, const WideTriangle& triangle) {
   paintRuns(paint, setup, triangle, runs);
 }
 
+/// One channel of the light on a vertex of this colour, with 2^16 as full, raised so that dropping 8 bits rounds it.
+MIDGE_INLINE int32_t tintedLight(const Paint& paint, int channel, uint32_t level, uint32_t own) {
+  return asSigned(paint.color.channel(channel, level) * own / 255) + 128;
+}
+
 template <int kBits>
 void paintTintedWide(Paint& paint, const WideTriangle& triangle) {
   const auto& v = triangle.corners;
@@ -113,11 +127,8 @@ void paintTintedWide(Paint& paint, const WideTriangle& triangle) {
   PerspectiveRuns<TintedTexelShader<kBits>, true> runs;
   for (int i = 0; i < 3; ++i) {
     int32_t light[3];
-    for (int corner = 0; corner < 3; ++corner) {
-      const Color color = v[corner].color;
-      const uint32_t own = wrapping(color[i]);
-      light[corner] = asSigned(paint.color.channel(i, v[corner].level) * own / 255) + 128;
-    }
+    for (int corner = 0; corner < 3; ++corner)
+      light[corner] = tintedLight(paint, i, v[corner].level, v[corner].color[i]);
     runs.planes[3 + i] = setup.fit<12>(light[0], light[1], light[2]);
   }
   const uint32_t hole = holeOf(*paint.texture);
@@ -133,11 +144,34 @@ void paintTintedWide(Paint& paint, const WideTriangle& triangle) {
   }
 }
 
-void paintTintedSmall(Paint& paint, const SmallTriangle& triangle) { paint.paintAsWide(triangle); }
+MIDGE_NOINLINE void fitTinted(const Paint& paint, const ScreenVertex (&v)[3], ValuePlane (&planes)[6]) {
+  const SmallSetup setup(v);
+  planes[0] = setup.depth(v);
+  const UVPlanes uv = fitUVs(paint, setup, v);
+  planes[1] = uv.u;
+  planes[2] = uv.v;
+  for (int i = 0; i < 3; ++i) {
+    const auto at = [&](int corner) MIDGE_INLINE_LAMBDA {
+      const uint32_t own = MIDGE_UNLIKELY(paint.hasColors) ? paint.chunk.color(v[corner].index)[i] : 255;
+      return tintedLight(paint, i, v[corner].level, own) >> 4;
+    };
+    planes[3 + i] = setup.fit<16>(at(0), at(1), at(2));
+  }
+}
+
+template <int kBits>
+void paintTintedSmall(Paint& paint, const SmallTriangle& triangle) {
+  if (MIDGE_UNLIKELY(needsPerspective(triangle.corners))) return paint.paintAsWide(triangle);
+  ValuePlane planes[6];
+  fitTinted(paint, triangle.corners, planes);
+  trace(paint.target, triangle);
+  const TintedTexelShader<kBits> shader{samplerOf<kBits>(paint), paint.target.swapShift, holeOf(*paint.texture)};
+  drawSpans(paint.target, triangle, shader, planes);
+}
 
 template <int kBits>
 constexpr TexturePainters kPainters = {{paintWhiteSmall<kBits>, paintWhiteWide<kBits>},
-                                       {paintTintedSmall, paintTintedWide<kBits>}};
+                                       {paintTintedSmall<kBits>, paintTintedWide<kBits>}};
 
 }  // namespace
 
