@@ -44,11 +44,6 @@ std::pair<float, bool> stretchOf(const Matrix3& m) {
   return {std::sqrt(most), most + largest(-squares) <= 1e-4F * most};
 }
 
-bool isUsable(const Lamp& lamp) {
-  return isFinite(lamp.position) && isFinite(lamp.direction) && lamp.direction != Vector3() && lamp.range > 0 &&
-         isFinite(Vector3(lamp.strength, lamp.innerAngle, lamp.outerAngle));
-}
-
 /// Objects that can be drawn together.
 struct Batch {
   using Key = std::tuple<MeshBuffers*, const Materials*, const Program*, bool, bool>;
@@ -98,8 +93,8 @@ class Renderer::Frames {
     if (!view_.set(camera, viewport[2], viewport[3])) throw Failure({Error::kBadCamera});
     if (setting.lamps.size() > kMaxLamps) throw Failure({Error::kTooManyLights});
     const Light& light = setting.light;
-    if (!isUsable(Lamp::directional(light.direction, {}, light.diffuse)) || !isFinite(light.ambient) ||
-        !std::all_of(setting.lamps.begin(), setting.lamps.end(), isUsable)) {
+    if (!Lamp::directional(light.direction, {}, light.diffuse).isValid() || !isFinite(light.ambient) ||
+        !std::all_of(setting.lamps.begin(), setting.lamps.end(), [](const Lamp& lamp) { return lamp.isValid(); })) {
       throw Failure({Error::kBadLight});
     }
     setting_ = std::move(setting);

@@ -1,4 +1,4 @@
-// A run is first filled with its texels as they are, and then multiplied by its light, two pixels at a time. The
+// A run is first filled with its texels as they are, and then multiplied by its light. The
 // lightmap is read only at the ends of cells, which are shorter where the light changes quickly.
 #include "midge/base/tuned.h"
 
@@ -6,6 +6,7 @@
 
 #include <utility>
 
+#include "midge/baked/run_light.h"
 #include "midge/math/blend.h"
 #include "midge/raster/perspective_values.h"
 #include "midge/render/named_corners.h"
@@ -22,111 +23,6 @@ constexpr int32_t kCellReach = 4 << 16;
 constexpr int32_t kTinySpan = 8 * 16;
 /// A stored UV gains this many bits, so that slopes keep their precision.
 constexpr int32_t kUVGain = 14;
-
-/// The light of a pair of pixels, and what each pair adds to it. One is 2^11 for red and blue, so that its product with
-/// a channel just fills half a word. Green has a bit more, which leaves 2^10: too coarse for steps, so it keeps them
-/// all.
-struct PairLight {
-  static constexpr int32_t kDrops[3] = {BakedLight::kFullBits - 11, 0, BakedLight::kFullBits - 11};
-  static constexpr int32_t kGreenShift = BakedLight::kFullBits - 10;
-
-  uint32_t values[3];
-  uint32_t steps[3];
-};
-
-/// Both halves of `pair` times a light of at most one. `dither` has a threshold in 2^-11 in each half.
-template <bool kSwaps>
-MIDGE_INLINE uint32_t dimmedPair(uint32_t pair, const uint32_t (&light)[3], uint32_t dither) {
-  const uint32_t red = (pair >> 11 & 0x001F'001FU) * light[0] + dither;
-  uint32_t out = opaque(red & 0xF800'F800U);
-  const uint32_t blue = (pair & 0x001F'001FU) * light[2] + dither;
-  out = opaque(out | opaque(blue & 0xF800'F800U) >> 11);
-  // Green's rounding takes the threshold at half the size.
-  const uint32_t green = (pair >> 5 & 0x003F'003FU) * (light[1] >> PairLight::kGreenShift) + (dither >> 1);
-  out |= opaque(green & 0xFC00'FC00U) >> 5;
-  return kSwaps ? (out << 8 & 0xFF00'FF00U) | (out >> 8 & 0x00FF'00FFU) : out;
-}
-
-/// Multiplies the pixels from `from` up to `to`. `light` is that of the first one's pair.
-template <bool kSwaps>
-MIDGE_NOINLINE void dimPixels(uint16_t* colors, int32_t from, int32_t to, const PairLight& light, uint32_t dither) {
-  uint32_t values[3] = {light.values[0], light.values[1], light.values[2]};
-  const uint32_t steps[3] = {light.steps[0], light.steps[1], light.steps[2]};
-  const auto advance = [&]() MIDGE_INLINE_LAMBDA {
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { values[i] = opaque(values[i] + steps[i]); });
-  };
-  uint16_t* at = colors + from;
-  if ((from & 1) != 0) {
-    *at = static_cast<uint16_t>(dimmedPair<kSwaps>(*at, values, dither >> 16));
-    ++at;
-    advance();
-  }
-  const uint16_t* const last = opaque(colors + to - 1);
-  while (at < last) {
-    if constexpr (kUnalignedPairs) {
-      *reinterpret_cast<TwoPixels*>(at) = dimmedPair<kSwaps>(*reinterpret_cast<TwoPixels*>(at), values, dither);
-    } else {
-      const uint32_t pair = dimmedPair<kSwaps>(at[0] | uint32_t{at[1]} << 16, values, dither);
-      at[0] = static_cast<uint16_t>(pair);
-      at[1] = static_cast<uint16_t>(pair >> 16);
-    }
-    at += 2;
-    advance();
-  }
-  if (at == last) *at = static_cast<uint16_t>(dimmedPair<kSwaps>(*at, values, dither));
-}
-
-/// The same for light of more than one, which can saturate a channel.
-MIDGE_NOINLINE void brightenPixels(uint16_t* colors, int32_t from, int32_t to, PairLight light, uint32_t dither,
-                                   uint32_t swapShift) {
-  for (int32_t x = from; x < to; ++x) {
-    const uint32_t pixel = colors[x];
-    const uint32_t threshold = (x & 1) != 0 ? dither >> 16 : dither & 0xFFFFU;
-    const uint32_t red = atMost(((pixel >> 11) * light.values[0] + threshold) >> 11, 31);
-    const uint32_t green =
-        atMost(((pixel >> 5 & 63U) * (light.values[1] >> PairLight::kGreenShift) + (threshold >> 1)) >> 10, 63);
-    const uint32_t blue = atMost(((pixel & 31U) * light.values[2] + threshold) >> 11, 31);
-    colors[x] = static_cast<uint16_t>(ordered(red << 11 | green << 5 | blue, swapShift));
-    if ((x & 1) != 0) unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA { light.values[i] += light.steps[i]; });
-  }
-}
-
-/// The part of a row that is being shaded.
-struct Run {
-  uint16_t* colors;
-  int32_t from;
-  uint32_t dither;
-  uint32_t swapShift;
-
-  MIDGE_INLINE Run(const Row& row, int32_t y, int32_t first, uint32_t swap)
-      : colors(row.colors()), from(first), dither(kDithers[y & 3]), swapShift(swap) {}
-
-  /// Lights what is left of it up to `end`, between the light at `start` and that at `stop`.
-  MIDGE_INLINE void light(const BakedLight& left, int32_t start, const BakedLight& right, int32_t stop, int32_t end) {
-    const int32_t pairs = greater<int32_t>((stop >> 1) - (start >> 1), 1);
-    PairLight pair;
-    int32_t any = 0;
-    unrolled<3>([&](int i) MIDGE_INLINE_LAMBDA {
-      const int32_t first = left.rgb[i] >> PairLight::kDrops[i];
-      const int32_t step = ((right.rgb[i] >> PairLight::kDrops[i]) - first) / pairs;
-      pair.values[i] = wrapping(first + step * ((from >> 1) - (start >> 1)));
-      pair.steps[i] = wrapping(step);
-      any |= left.rgb[i] | right.rgb[i];
-    });
-    if (MIDGE_UNLIKELY(any >> BakedLight::kFullBits != 0)) {
-      brightenPixels(colors, from, end, pair, dither, swapShift);
-    } else if (swapShift != 0) {
-      dimPixels<true>(colors, from, end, pair, dither);
-    } else {
-      dimPixels<false>(colors, from, end, pair, dither);
-    }
-    from = end;
-  }
-
- private:
-  /// An ordered dither two pixels wide, whose rows and columns all have one mean, so that it makes no stripes.
-  static constexpr uint32_t kDithers[4] = {0x001E'0002 << 6, 0x000A'0016 << 6, 0x0012'000E << 6, 0x0006'001A << 6};
-};
 
 MIDGE_INLINE BakedLight tinted(const BakedChunk& chunk, BakedLight light) {
   if (chunk.isTinted)
@@ -162,7 +58,7 @@ class BakedRuns final : public RunShader {
     const int32_t length = lesser(values_.map.pieceLength(row, y), kLongCell);
     const int32_t last = row.to() - 1;  // q may be zero just past it.
     int32_t next = from - ((from - (row.from() & ~1)) & (length - 1));
-    Run run(row, y, from, swapShift_);
+    LitRun run(row, y, from, swapShift_);
     Knot knots[2];
     Knot* left = &knots[0];
     Knot* right = &knots[1];
@@ -198,7 +94,7 @@ class BakedRuns final : public RunShader {
     }
   }
 
-  MIDGE_INLINE void fill(const Run& run, const Knot& left, const Knot& right, int32_t end) const {
+  MIDGE_INLINE void fill(const LitRun& run, const Knot& left, const Knot& right, int32_t end) const {
     uint16_t* const colors = run.colors + run.from;
     const int32_t count = end - run.from;
     if (chunk_.texture == nullptr) return fillPixels(colors, wrapping(count), 0xFFFF);
@@ -224,14 +120,14 @@ class BakedRuns final : public RunShader {
   }
 
   /// Lights what is left of the run up to `end`.
-  MIDGE_INLINE void lightCell(Run& run, const Knot& left, const Knot& right, int32_t end) const {
+  MIDGE_INLINE void lightCell(LitRun& run, const Knot& left, const Knot& right, int32_t end) const {
     if constexpr (kSources == kInLightmap) {
       if (MIDGE_UNLIKELY(!isEven(left, right))) return lightHalves(run, left, right, end);
     }
     run.light(left.light, left.x, right.light, right.x, end);
   }
 
-  MIDGE_NOINLINE void lightHalves(Run& run, const Knot& left, const Knot& right, int32_t end) const {
+  MIDGE_NOINLINE void lightHalves(LitRun& run, const Knot& left, const Knot& right, int32_t end) const {
     Knot middle;
     middle.x = (left.x + right.x + 2) >> 1 & ~1;
     for (int i = 0; i < 2; ++i)

@@ -1,6 +1,7 @@
 #include "midge/base/tuned.h"
 
 #include "midge/flat/plane_painter.h"
+#include "midge/raster/polygon_cut.h"
 #include "midge/render/gatherer.h"
 
 namespace midge::detail {
@@ -89,23 +90,14 @@ MIDGE_NOINLINE bool PlaneClipper::cutSlowly(const Vector3& a, const Vector3& b, 
     for (int i = 0; i < count; ++i) signs |= bitsOf(distances[i] = inside(plane, corners[i].point()));
     if (asSigned(signs) >= 0) continue;
     Corner* const kept = buffers[corners == buffers[0] ? 1 : 0];
-    int keptCount = 0;
-    for (int i = 0, previous = count - 1; i < count && keptCount < CutPolygon::kMaxCorners; previous = i++) {
-      const bool isInside = distances[i] >= 0;
-      if (isInside != (distances[previous] >= 0)) {
-        // Measured from the inner end, so that both triangles on an edge cut it at the same point.
-        const int inner = isInside ? i : previous;
-        const int outer = isInside ? previous : i;
-        const float share = distances[inner] / (distances[inner] - distances[outer]);
-        for (int k = 0; k < 5; ++k)
-          kept[keptCount].values[k] =
-              corners[inner].values[k] + (corners[outer].values[k] - corners[inner].values[k]) * share;
-        ++keptCount;
-      }
-      if (isInside && keptCount < CutPolygon::kMaxCorners) kept[keptCount++] = corners[i];
-    }
+    count = cutByPlane(
+        distances, count, [&](int from, int to) MIDGE_INLINE_LAMBDA { kept[to] = corners[from]; },
+        [&](int inner, int outer, int to) MIDGE_INLINE_LAMBDA {
+          const float share = distances[inner] / (distances[inner] - distances[outer]);
+          const float* const from = corners[inner].values;
+          for (int k = 0; k < 5; ++k) kept[to].values[k] = from[k] + (corners[outer].values[k] - from[k]) * share;
+        });
     corners = kept;
-    count = keptCount;
   }
 
   for (int i = 0; count >= 3 && i < count; ++i) {

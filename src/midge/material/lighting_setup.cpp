@@ -10,16 +10,6 @@
 namespace midge::detail {
 namespace {
 
-bool isUsable(const Lamp& lamp) {
-  const float size = length(lamp.direction);
-  const bool aims = size > 1e-18F && isFinite(size);
-  const bool stands = isFinite(lamp.position) && lamp.range > 1e-15F && lamp.range < 1e15F;
-  const bool hasCone = lamp.innerAngle >= 0 && lamp.innerAngle <= lamp.outerAngle && lamp.outerAngle <= 90;
-  if (!(lamp.strength >= 0 && lamp.strength <= 4)) return false;
-  return lamp.kind == Lamp::Kind::kDirectional ? aims
-                                               : stands && (lamp.kind == Lamp::Kind::kPoint || (aims && hasCone));
-}
-
 void storeQ14(const Vector3& v, int16_t (&out)[3]) {
   for (int i = 0; i < 3; ++i) out[i] = static_cast<int16_t>(roundedHalf(v[i] * (2 * kOneQ14)));
 }
@@ -97,7 +87,7 @@ Status Lighting::make(Submissions& submissions, const Lamp* lamps, uint32_t coun
   for (const bool directional : {true, false}) {
     for (const Lamp* lamp = lamps; lamp != lamps + count; ++lamp) {
       if ((lamp->kind == Lamp::Kind::kDirectional) != directional) continue;
-      if (!isUsable(*lamp)) {
+      if (!lamp->isValid()) {
         if (status) status = {Error::kBadLight};
       } else if (lamp->strength > 0) {
         add(*lamp);

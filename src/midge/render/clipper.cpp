@@ -3,6 +3,8 @@
 
 #include "midge/render/clipper.h"
 
+#include "midge/raster/polygon_cut.h"
+
 namespace midge::detail {
 namespace {
 
@@ -33,18 +35,11 @@ int Clipper::clip(const Projection& projection, uint32_t outcodes) {
     if (anyOutside >= 0) continue;
 
     for (int i = 0; i < count; ++i) copyWords(before_[i], polygon_[i]);
-    const int corners = count;
-    count = 0;
-    // Rounding can make the polygon slightly concave, and so give it more corners than there is room for.
-    for (int i = 0, previous = corners - 1; i < corners && count < kMaxCorners; previous = i++) {
-      const bool isInside = distances[i] >= 0;
-      if (isInside != (distances[previous] >= 0)) {
-        const int inner = isInside ? i : previous;
-        const int outer = isInside ? previous : i;
-        cut(before_[inner], before_[outer], distances[inner], distances[outer], polygon_[count++]);
-      }
-      if (isInside && count < kMaxCorners) copyWords(polygon_[count++], before_[i]);
-    }
+    count = cutByPlane(
+        distances, count, [this](int from, int to) MIDGE_INLINE_LAMBDA { copyWords(polygon_[to], before_[from]); },
+        [&](int inner, int outer, int to) MIDGE_INLINE_LAMBDA {
+          cut(before_[inner], before_[outer], distances[inner], distances[outer], polygon_[to]);
+        });
   }
   return count;
 }

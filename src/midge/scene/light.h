@@ -39,6 +39,9 @@ struct Lamp {
                              float outerAngle, Color color = Color::white(), float strength = 1) {
     return {Kind::kSpot, color, strength, position, direction, range, innerAngle, outerAngle};
   }
+
+  /// Whether all that its kind uses is finite and in range.
+  bool isValid() const;
 };
 
 /// The most lamps in one frame, in view or not.

@@ -1,0 +1,17 @@
+#define MIDGE_SMALL_CODE
+#include "midge/base/tuned.h"
+
+#include "midge/scene/light.h"
+
+namespace midge {
+
+bool Lamp::isValid() const {
+  const float size = length(direction);
+  const bool aims = size > 1e-18F && isFinite(size);
+  const bool stands = isFinite(position) && range > 1e-15F && range < 1e15F;
+  const bool hasCone = innerAngle >= 0 && innerAngle <= outerAngle && outerAngle <= 90;
+  if (!(strength >= 0 && strength <= 4)) return false;
+  return kind == Kind::kDirectional ? aims : stands && (kind == Kind::kPoint || (aims && hasCone));
+}
+
+}  // namespace midge
