@@ -3,8 +3,8 @@
 #include "import/file_error.h"
 #include "pack/unpack.h"
 #include "scene/baked_scene.h"
-#include "scene/moved_scene.h"
 #include "scene/input.h"
+#include "scene/moved_scene.h"
 #include "scene/scene_player.h"
 
 namespace midge::host {

@@ -14,6 +14,7 @@ constexpr uint64_t fileBytes = uint64_t{4} << 30;
 constexpr uint64_t textBytes = 1 << 30;
 constexpr uint64_t treeTextBytes = 256 << 20;  ///< VRML and Mathematica, whose trees are many times their text.
 constexpr uint64_t sceneBytes = 64 << 20;      ///< Scene files and placement lists.
+constexpr uint64_t assetBytes = INT32_MAX;     ///< A .midge file.
 constexpr uint64_t triangles = 50'000'000;
 constexpr uint64_t vertices = 3 * triangles;
 constexpr uint64_t polygonCorners = kMaxPolygonCorners;

@@ -17,7 +17,7 @@ template <class T>
 uint32_t append(std::vector<uint32_t>& words, const std::vector<T>& array) {
   const size_t offset = 4 * words.size();
   const size_t bytes = array.size() * sizeof(T);
-  limits::check(offset + bytes, INT32_MAX, "bytes of output");
+  limits::check(offset + bytes, limits::assetBytes, "bytes of output");
   words.resize(words.size() + (bytes + 3) / 4);
   if (bytes != 0) std::memcpy(&words[offset / 4], array.data(), bytes);
   return static_cast<uint32_t>(offset);

@@ -107,11 +107,18 @@ class Unpacker {
 }  // namespace
 
 std::vector<uint32_t> readAssetFile(const std::filesystem::path& file) {
-  const std::string bytes = readBytes(file);
-  std::vector<uint32_t> words((bytes.size() + 3) / 4);
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  const Status status = Asset().load(words.data(), bytes.size());
-  if (!status) throw FileError(file, status.message());
+  checkedFileSize(file, limits::assetBytes);
+  std::vector<uint32_t> words;
+  const auto load = [&](uint64_t most) {
+    const std::string bytes = readBytes(file, most);
+    words.resize((bytes.size() + 3) / 4);
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    return Asset().load(words.data(), bytes.size());
+  };
+  // A large file of another kind is refused by its start.
+  if (const Status start = load(sizeof(AssetHeader)); start.error == Error::kNotMidgeData)
+    throw FileError(file, std::string(start.message()) + "; `midge convert` makes a .midge file from a model");
+  if (const Status status = load(limits::assetBytes); !status) throw FileError(file, status.message());
   return words;
 }
 

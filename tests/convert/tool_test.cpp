@@ -241,6 +241,7 @@ TEST_F(Tool, AFailureIsOneLineAndChangesNoFile) {
            {"render cubes.obj", "--output or --turntable"},
            {"render cubes.obj -o cubes.png", "cubes.png: -o names a folder"},
            {"info old.midge", "old.midge: the bytes are not Midge data"},
+           {"info cubes.obj", "`midge convert` makes a .midge file"},
            {"", "command"}}) {
     EXPECT_THAT(midge(arguments), AllOf(testing::Ge(1), testing::Le(63))) << arguments;
     EXPECT_THAT(err, HasSubstr(message));
