@@ -114,9 +114,9 @@ class ShaderPainters {
     Corners corners(work, NamedFace(triangle).vertices);
     if (corners.areFlat()) return paintInOneColor(paint, triangle, flatPixel(work, corners.words[0]));
     if constexpr (std::is_same_v<Triangle, SmallTriangle>) {
+      trace(paint.target, triangle);  // First, so that what follows reads the corners once.
       if (MIDGE_LIKELY(!needsPerspective(triangle.corners) || !paint.target.perspective)) {
         Span span = corners.start(paint);
-        trace(paint.target, triangle);
         const SmallSetup setup(triangle.corners);
         const SmallSetup::Weights weights = setup.weights();
         ValuePlane planes[Span::kValues] = {setup.depth(triangle.corners)};
