@@ -6,6 +6,7 @@
 
 #include "midge/animation/posed_mesh.h"
 #include "midge/math/lanes.h"
+#include "midge/math/short_pair.h"
 #include "midge/mesh/scratch.h"
 
 namespace midge::detail {
@@ -99,9 +100,6 @@ struct Blend {
   MIDGE_INLINE int32_t turned(int row, const LatticePoint& n) const {
     return m[row] * n.x + m[3 + row] * n.y + m[6 + row] * n.z;
   }
-  MIDGE_INLINE void turn(const LatticePoint& n, PlainNormal& out) const {
-    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA { out.xyz[row] = static_cast<int16_t>(turned(row, n) >> 14); });
-  }
   MIDGE_INLINE void turnAndNormalize(const LatticePoint& n, PlainNormal& out) const {
     int32_t turnedQ13[3];
     int32_t squared = 0;
@@ -114,6 +112,27 @@ struct Blend {
     unrolled<3>([&](int row)
                     MIDGE_INLINE_LAMBDA { out.xyz[row] = static_cast<int16_t>(turnedQ13[row] * inverse >> 11); });
   }
+};
+
+/// A Blend that is a rotation in Q14, in few enough registers to stay in them.
+class Turner {
+ public:
+  MIDGE_INLINE explicit Turner(const Blend& blend) {
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      ofXZ_[row] = {blend.m[row], blend.m[6 + row]};
+      ofY_[row] = static_cast<int16_t>(blend.m[3 + row]);
+    });
+  }
+  MIDGE_INLINE void turn(const LatticePoint& n, PlainNormal& out) const {
+    const ShortPair xz(n.x, n.z);
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
+      out.xyz[row] = static_cast<int16_t>((dot(ofXZ_[row], xz) + ofY_[row] * n.y) >> 14);
+    });
+  }
+
+ private:
+  ShortPair ofXZ_[3];
+  int32_t ofY_[3];
 };
 
 }  // namespace
@@ -152,7 +171,7 @@ MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, Nor
     if (!hasNormals) continue;
     const uint8_t* vertex = vertices;
     if (blend.scaleToOne() && !kIsMorphed) {
-      for (; vertex != bytes; ++vertex) blend.turn(normalAt(*vertex), normals[*vertex]);
+      for (const Turner turner(blend); vertex != bytes; ++vertex) turner.turn(normalAt(*vertex), normals[*vertex]);
     }
     for (; vertex != bytes; ++vertex) blend.turnAndNormalize(normalAt(*vertex), normals[*vertex]);
   }

@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "midge/math/short_pair.h"
 #include "midge/render/chunk_drawer.h"
 #include "midge/render/light_level.h"
 
@@ -113,12 +114,13 @@ MIDGE_NOINLINE void ChunkDrawer::light() {
     for (uint32_t i = 0; i < count; ++i) vertices_[i].level = static_cast<uint8_t>(litSide(vertexLevel(i), false));
     return;
   }
-  const int32_t x = pose_->toLight[0];
-  const int32_t y = pose_->toLight[1];
-  const int32_t z = pose_->toLight[2];
   if (const PlainNormal* normals = chunk.plainNormals(); MIDGE_UNLIKELY(normals != nullptr)) {
-    for (uint32_t i = 0; i < count; ++i)
-      vertices_[i].level = static_cast<uint8_t>(litSide(plainLevel(normals[i], x, y, z), false));
+    const ShortPair xy(pose_->toLight);
+    const int16_t z = pose_->toLight[2];
+    for (uint32_t i = 0; i < count; ++i) {
+      const int16_t* n = normals[i].xyz;
+      vertices_[i].level = static_cast<uint8_t>(within<int32_t>((dot(xy, ShortPair(n)) + z * n[2]) >> 20, 0, 255));
+    }
     return;
   }
   const PackedLight toLight = toLight_;
