@@ -30,9 +30,9 @@ struct InverseLengths {
 constexpr InverseLengths kInverseLengths;
 
 MIDGE_INLINE LatticePoint unpacked(PackedNormal normal) {
-  const int32_t ring = kTurnTable[normal.polar].sine;
-  return {ring * kTurnTable[normal.azimuth].sine >> 14, kTurnTable[normal.polar].cosine,
-          ring * kTurnTable[normal.azimuth].cosine >> 14};
+  const ShortPair polar(kTurnTable[normal.polar]);
+  const ShortPair azimuth(kTurnTable[normal.azimuth]);
+  return {polar.first() * azimuth.first() >> 14, polar.second(), polar.first() * azimuth.second() >> 14};
 }
 
 /// A morphed normal, shortened until no component is over 1.
@@ -86,16 +86,10 @@ struct Blend {
     return chained(chained(start[row] + wrapping(m[row]) * wrapping(p.x)) + wrapping(m[3 + row]) * wrapping(p.y)) +
            wrapping(m[6 + row]) * wrapping(p.z);
   }
-  /// Makes the matrix one for normals, in Q14, and says whether it keeps their lengths to a few percent.
-  MIDGE_INLINE bool scaleToOne() {
+  /// Makes the matrix one for normals, in Q14, with no column longer than 1.
+  MIDGE_INLINE void scaleToOne() {
     const int32_t perSize = (1 << 30) / ((size >> 8) + 1);
-    uint32_t squares = 0;
-    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA {
-      m[i] = m[i] * perSize >> 16;
-      squares += wrapping(m[i] * m[i]);
-    });
-    // No column is longer than 1, so only a rotation reaches 3.
-    return squares > (3U << 28) / 100 * 94;
+    unrolled<9>([&](int i) MIDGE_INLINE_LAMBDA { m[i] = m[i] * perSize >> 16; });
   }
   MIDGE_INLINE int32_t turned(int row, const LatticePoint& n) const {
     return m[row] * n.x + m[3 + row] * n.y + m[6 + row] * n.z;
@@ -114,14 +108,18 @@ struct Blend {
   }
 };
 
-/// A Blend that is a rotation in Q14, in few enough registers to stay in them.
+/// A Blend that is scaled to one, in few enough registers to stay in them.
 class Turner {
  public:
-  MIDGE_INLINE explicit Turner(const Blend& blend) {
-    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-      ofXZ_[row] = {blend.m[row], blend.m[6 + row]};
-      ofY_[row] = static_cast<int16_t>(blend.m[3 + row]);
-    });
+  MIDGE_INLINE explicit Turner(const Blend& blend) : ofY_{blend.m[3], blend.m[4], blend.m[5]} {
+    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA { ofXZ_[row] = {blend.m[row], blend.m[6 + row]}; });
+  }
+  /// To a few percent. Only a rotation's squares reach 3.
+  MIDGE_INLINE bool keepsLengths() const {
+    uint32_t squares = 0;
+    unrolled<3>([&](int row)
+                    MIDGE_INLINE_LAMBDA { squares += wrapping(dot(ofXZ_[row], ofXZ_[row]) + ofY_[row] * ofY_[row]); });
+    return squares > (3U << 28) / 100 * 94;
   }
   MIDGE_INLINE void turn(const LatticePoint& n, PlainNormal& out) const {
     const ShortPair xz(n.x, n.z);
@@ -152,7 +150,9 @@ MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, Nor
   const uint16_t* from = stored_.getChunk(chunk).corner;
   const uint16_t* extent = stored_.header().extent;
   const LatticePoint corner{from[0] - extent[0] / 2, from[1] - extent[1] / 2, from[2] - extent[2] / 2};
-  const uint16_t* posedCorner = getChunk(chunk).corner;
+  uint32_t posedCornerQ16[3];
+  unrolled<3>([&](int row)
+                  MIDGE_INLINE_LAMBDA { posedCornerQ16[row] = opaque(uint32_t{getChunk(chunk).corner[row]} << 16); });
   auto* positions = opaque(+scratch.positions);
   PlainNormal* normals = opaque(+scratch.normals);
   for (uint32_t group = skin.groupCount; group > 0; --group) {
@@ -160,9 +160,8 @@ MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, Nor
     const uint8_t* vertices = blend.read(bytes, bones_) + 2;
     const uint8_t* sharers = vertices + vertices[-2];
     bytes = sharers + vertices[-1];
-    unrolled<3>([&](int row) MIDGE_INLINE_LAMBDA {
-      blend.start[row] = blend.along(row, corner) - (uint32_t{posedCorner[row]} << 16);
-    });
+    unrolled<3>([&](int row)
+                    MIDGE_INLINE_LAMBDA { blend.start[row] = blend.along(row, corner) - posedCornerQ16[row]; });
     for (const uint8_t* vertex = vertices; vertex != sharers; ++vertex) {
       const LatticePoint p = positionAt(*vertex);
       uint16_t* out = positions[*vertex];
@@ -170,8 +169,9 @@ MIDGE_NOINLINE void PosedMesh::deform(uint32_t chunk, PositionAt positionAt, Nor
     }
     if (!hasNormals) continue;
     const uint8_t* vertex = vertices;
-    if (blend.scaleToOne() && !kIsMorphed) {
-      for (const Turner turner(blend); vertex != bytes; ++vertex) turner.turn(normalAt(*vertex), normals[*vertex]);
+    blend.scaleToOne();
+    if (const Turner turner(blend); !kIsMorphed && turner.keepsLengths()) {
+      for (; vertex != bytes; ++vertex) turner.turn(normalAt(*vertex), normals[*vertex]);
     }
     for (; vertex != bytes; ++vertex) blend.turnAndNormalize(normalAt(*vertex), normals[*vertex]);
   }

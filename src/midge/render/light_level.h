@@ -1,11 +1,8 @@
 // How squarely the light meets a surface: from -255 to 255, negative from behind.
 #pragma once
 
+#include "midge/math/short_pair.h"
 #include "midge/render/pose.h"
-
-#if defined(__ARM_FEATURE_SIMD32)
-#include <arm_acle.h>
-#endif
 
 namespace midge::detail {
 
@@ -18,32 +15,16 @@ MIDGE_INLINE uint32_t litSide(int32_t level, bool isBack) {
 class PackedLight {
  public:
   PackedLight() = default;
-#if defined(__ARM_FEATURE_SIMD32)
-  MIDGE_INLINE explicit PackedLight(const int16_t (&xyz)[3])
-      : xz_(asSigned(static_cast<uint16_t>(xyz[0]) | wrapping(xyz[2]) << 16)), yQ16_(wrapping(xyz[1]) << 16) {}
+  MIDGE_INLINE explicit PackedLight(const int16_t (&xyz)[3]) : xz_(xyz[0], xyz[2]), y_(xyz[1]) {}
   /// PackedNormal::dotQ14, two products at a time.
   MIDGE_INLINE uint32_t levelOf(PackedNormal normal) const {
-    const auto sineAndCosine = [](uint8_t angle) MIDGE_INLINE_LAMBDA {
-      int16x2_t pair;
-      __builtin_memcpy(&pair, &kTurnTable[angle], sizeof pair);
-      return pair;
-    };
-    const auto around = static_cast<uint16_t>(__smuad(xz_, sineAndCosine(normal.azimuth)) >> 14);
-    return __usat(__smuad(sineAndCosine(normal.polar), asSigned(around | yQ16_)) >> 20, 8);
+    const int32_t around = dot(xz_, ShortPair(kTurnTable[normal.azimuth])) >> 14;
+    return wrapping(within<int32_t>(dot(ShortPair(kTurnTable[normal.polar]), {around, y_}) >> 20, 0, 255));
   }
 
  private:
-  int16x2_t xz_;
-  uint32_t yQ16_;
-#else
-  MIDGE_INLINE explicit PackedLight(const int16_t (&xyz)[3]) : x_(xyz[0]), y_(xyz[1]), z_(xyz[2]) {}
-  MIDGE_INLINE uint32_t levelOf(PackedNormal normal) const { return litSide(normal.dotQ14(x_, y_, z_) >> 20, false); }
-
- private:
-  int16_t x_;
+  ShortPair xz_;
   int16_t y_;
-  int16_t z_;
-#endif
 };
 
 /// For a light vector (x, y, z). The normal may be a little too long.
